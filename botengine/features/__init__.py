@@ -1,0 +1,1 @@
+"""Turning a claim into the numbers that bots see."""

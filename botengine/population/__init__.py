@@ -1,0 +1,1 @@
+"""A population of bots, its evolution and its trading: NumPy only."""

@@ -1,0 +1,26 @@
+"""The Celery app, and what beat sends."""
+
+import os
+
+from celery import Celery
+from celery.schedules import schedule
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("hybridmarket")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()
+app.set_default()
+
+
+def _each_second(task: str) -> dict[str, object]:
+    # `relative` pins the schedule to the clock's seconds, so that it cannot drift under load. The expiry
+    # drops what piled up during an outage.
+    return {"task": task, "schedule": schedule(1.0, relative=True), "options": {"expires": 2}}
+
+
+app.conf.beat_schedule = {
+    "ticks": _each_second("markets.tasks.tick_events"),
+    "scripted traders": _each_second("console.tasks.drive_scripted_events"),
+    "slow jobs": _each_second("studies.tasks.dispatch_jobs"),
+}

@@ -1,0 +1,18 @@
+"""The settings that follow from the address at which people reach the site."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
+
+
+def settings_for_url(url: str) -> dict[str, Any]:
+    address = urlsplit(url)
+    https = address.scheme == "https"
+    return {
+        "SITE_URL": url,
+        "ALLOWED_HOSTS": [address.hostname, *LOOPBACK],
+        "CSRF_TRUSTED_ORIGINS": [f"{address.scheme}://{address.netloc}"],
+        "SESSION_COOKIE_SECURE": https,
+        "CSRF_COOKIE_SECURE": https,
+    }

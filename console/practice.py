@@ -1,0 +1,41 @@
+"""A study for a demonstration or a rehearsal: the real machinery, with scripted people and no real money."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from markets.claims import Claim
+from markets.lifecycle import publish_event, save_draft
+from markets.models import Event, Question
+from markets.resolving import resolve
+from markets.seating import arrive, join_event
+from participants.consent import save_form
+from participants.enrolment import enrol
+from participants.models import ParticipantKind
+
+CONSENT = """\
+## This is practice
+
+In a real study, the consent form that your review board approved appears here.
+
+- You will answer a short survey, trade for a while, answer another, and see what you would have been paid.
+- The other traders are **scripted**, and trained bots trade too.
+- No real money is paid, and what you enter stays on the computer that runs this site.
+"""
+
+
+@transaction.atomic
+def stage_event(event: Event, claims: Sequence[tuple[Claim, int]], traders: int, secret: str = "") -> Event:
+    """Publish an event of a practice study on claims with these outcomes, with scripted people in its lobby."""
+    save_form(event.study, CONSENT, by=None)
+    questions = []
+    for claim, outcome in claims:
+        question = Question(study=event.study)
+        question.set_claim(claim)
+        question.save()
+        resolve(question, outcome, by=None)
+        questions.append(question)
+    publish_event(save_draft(event, questions, by=None), by=None, rehearsal_secret=secret)
+    for _ in range(traders):
+        arrive(join_event(event, enrol(event.study, None, ParticipantKind.SCRIPTED)))
+    return event

@@ -1,0 +1,144 @@
+from typing import Any, cast
+
+from django.db.models import QuerySet, Sum
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import exceptions, pagination, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import IntegerField
+
+from markets.api import serializers
+from markets.api.authentication import Caller
+from markets.models import Event, Market, Order, Question, Seat, Trade, Wallet
+from markets.resolving import revealed
+from markets.seating import arrive
+from markets.settlement import attendees
+from markets.trading import cancel_order, order_request, place_order
+
+_EVENT = OpenApiParameter("event", int, description="Only this event's.")
+_MARKET = OpenApiParameter("market", int, description="Only this market's.")
+
+
+class Pages(pagination.CursorPagination):
+    ordering = "id"
+    page_size = 500
+
+
+class Resource(viewsets.ReadOnlyModelViewSet[Any]):
+    access_rule = "token"
+    lookup_value_regex = "[0-9]{1,18}"
+    pagination_class = Pages
+    visible = ""
+    """The Caller method that gives the rows."""
+    filters: dict[str, str] = {}
+
+    @property
+    def caller(self) -> Caller:
+        return cast(Caller, self.request.auth)
+
+    def get_queryset(self) -> QuerySet[Any]:
+        if getattr(self, "swagger_fake_view", False):
+            return cast(QuerySet[Any], self.queryset)
+        rows = getattr(self.caller, self.visible)()
+        for parameter, lookup in self.filters.items():
+            if value := self.request.query_params.get(parameter):
+                rows = rows.filter(
+                    **{lookup: IntegerField(min_value=0, max_value=2**62).run_validation(value)}
+                )
+        return rows
+
+
+class Events(Resource):
+    """The events that the token can see."""
+
+    queryset, visible, serializer_class = Event.objects.none(), "events", serializers.EventSerializer
+
+    @extend_schema(responses={200: serializers.StatisticsSerializer, 403: serializers.ErrorSerializer})
+    @action(detail=True)
+    def statistics(self, request: Request, pk: str) -> Response:
+        """Activity in every arm. For staff only, because it tells the bots' trades from people's."""
+        event = self.get_object()
+        if self.caller.seat:
+            raise exceptions.PermissionDenied("Statistics need a staff token.")
+        trades = list(attendees(event).values_list("trades", flat=True))  # type: ignore[misc]
+        statistics = {
+            "tick": event.tick,
+            "seconds_missed": event.gaps.aggregate(total=Sum("seconds", default=0))["total"],
+            "traders": len(trades),
+            "traders_at_minimum": sum(count >= event.min_trades for count in trades),
+            "markets": event.markets.order_by("pk"),
+        }
+        return Response(serializers.StatisticsSerializer(statistics).data)
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT]))
+class Markets(Resource):
+    """Markets with their current prices."""
+
+    queryset, visible, serializer_class = Market.objects.none(), "markets", serializers.MarketSerializer
+    filters = {"event": "event"}
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        if not isinstance(self.request.auth, Caller) or not self.caller.may_see_outcomes:
+            return {"revealed": {}}
+        return {"revealed": revealed(Question.objects.filter(markets__in=self.caller.markets()).only("pk"))}
+
+    @extend_schema(responses=serializers.PricePointSerializer(many=True))
+    @action(detail=True)
+    def history(self, request: Request, pk: str) -> Response:
+        """The price after each tick in which the market traded."""
+        page = self.paginate_queryset(self.get_object().history.all())
+        return self.get_paginated_response(serializers.PricePointSerializer(page, many=True).data)
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
+class Wallets(Resource):
+    """Cash and shares in each market."""
+
+    queryset, visible, serializer_class = Wallet.objects.none(), "wallets", serializers.WalletSerializer
+    filters = {"event": "market__event", "market": "market"}
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
+class Trades(Resource):
+    """The ledger, oldest first."""
+
+    queryset, visible, serializer_class = Trade.objects.none(), "trades", serializers.TradeSerializer
+    filters = {"event": "market__event", "market": "market"}
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
+class Orders(Resource):
+    """Orders, oldest first."""
+
+    queryset, visible, serializer_class = Order.objects.none(), "orders", serializers.OrderSerializer
+    filters = {"event": "event", "market": "wallet__market"}
+
+    def _seat(self) -> Seat:
+        if self.caller.seat is None:
+            raise exceptions.PermissionDenied(
+                "A staff token only reads. To trade, add an API bot to the event."
+            )
+        return self.caller.seat
+
+    @extend_schema(
+        request=serializers.NewOrderSerializer,
+        responses={202: serializers.OrderSerializer, 409: serializers.ErrorSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        """Queue an order for one share. The next tick fills or refuses it."""
+        seat = self._seat()
+        fields = serializers.NewOrderSerializer(data=request.data)
+        fields.is_valid(raise_exception=True)
+        arrive(seat)
+        order = place_order(order_request(seat, fields.validated_data))
+        return Response(serializers.OrderSerializer(order).data, status=202)
+
+    @extend_schema(responses={200: serializers.OrderSerializer, 409: serializers.ErrorSerializer})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Cancel an order that is still waiting."""
+        self._seat()
+        order = self.get_object()
+        cancel_order(order)
+        return Response(serializers.OrderSerializer(order).data)

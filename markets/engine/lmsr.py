@@ -1,0 +1,64 @@
+"""Hanson's logarithmic market scoring rule over any number of outcomes."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from markets.engine.contracts import Contract, outcomes_in
+
+Micros = int
+
+
+class Book:
+    """The shares that a market maker has sold, and the prices that follow."""
+
+    prices: list[float]
+
+    def __init__(
+        self,
+        shares: Sequence[int],
+        liquidity: float,
+        share_micros: Micros = 1_000_000,
+        prior: Sequence[float] | None = None,
+    ) -> None:
+        self.liquidity = liquidity
+        self.share_micros = share_micros
+        self._log_prior = np.log(prior) if prior else np.zeros(len(shares))
+        self._move_to(np.array(shares, dtype=np.int64))
+
+    def price(self, contract: Contract) -> float:
+        return float(self._prices[outcomes_in(contract)].sum())
+
+    @property
+    def level(self) -> float:
+        """The mean outcome, scaled to run from 0 to 1. In a yes/no market it is the price of yes."""
+        return float(self._prices @ np.arange(len(self.prices))) / (len(self.prices) - 1)
+
+    def quote(self, contract: Contract, shares: int) -> Micros:
+        """What a trader would pay for `shares`; negative for a sale."""
+        # Rounding each total, not the difference, makes a round trip cost exactly nothing.
+        return self._evaluate(self._with(contract, shares))[0] - self._cost_micros
+
+    def trade(self, contract: Contract, shares: int) -> Micros:
+        before = self._cost_micros
+        self._move_to(self._with(contract, shares))
+        return self._cost_micros - before
+
+    def _with(self, contract: Contract, shares: int) -> NDArray[np.int64]:
+        sold = self.shares.copy()
+        sold[outcomes_in(contract)] += shares
+        return sold
+
+    def _move_to(self, shares: NDArray[np.int64]) -> None:
+        self.shares = shares
+        self._cost_micros, self._prices = self._evaluate(shares)
+        self.prices = self._prices.tolist()
+
+    def _evaluate(self, shares: NDArray[np.int64]) -> tuple[Micros, NDArray[np.float64]]:
+        scaled = shares / self.liquidity + self._log_prior
+        top = float(scaled.max())
+        weights = np.exp(scaled - top)
+        total = float(weights.sum())
+        return round(self.share_micros * self.liquidity * (top + math.log(total))), weights / total

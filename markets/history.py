@@ -1,0 +1,21 @@
+"""Price paths, thinned for a chart."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Max
+
+from markets.models import Market, PricePoint
+
+MAX_POINTS = 400
+
+
+def price_paths(markets: Sequence[Market], up_to_tick: int) -> dict[int, list[tuple[int, float]]]:
+    """By market id: (tick, level) from the opening, with the last point of each equal stretch of ticks."""
+    stride = up_to_tick // MAX_POINTS + 1
+    points = PricePoint.objects.filter(market__in=markets, tick__lte=up_to_tick)
+    last_of_each = points.values("market", stretch=F("tick") / stride).annotate(last=Max("pk")).values("last")
+    paths = {market.pk: [(0, market.book(at_opening=True).level)] for market in markets}
+    thinned = PricePoint.objects.filter(pk__in=last_of_each).order_by("tick")
+    for market_id, tick, level in thinned.values_list("market", "tick", "level"):
+        paths[market_id].append((tick, round(level, 4)))
+    return paths

@@ -1,0 +1,62 @@
+"""Recording outcomes, and the one rule for when a participant may see them."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from markets.engine.draw import ticket
+from markets.locks import lock_event
+from markets.models import Event, EventState, Market, Question, Resolution
+from markets.models.events import ENDED
+from studies.errors import Refused
+from studies.models import User
+from studies.trail import record
+
+
+def revealed(questions: Iterable[Question]) -> dict[int, Resolution]:
+    """By question id: resolutions whose time has come, and on which no event is still to close."""
+    still_to_close = Market.objects.filter(question=OuterRef("question")).exclude(event__state__in=ENDED)
+    resolutions = Resolution.objects.filter(
+        ~Exists(still_to_close), question__in=list(questions), reveal_at__lte=timezone.now()
+    )
+    return {resolution.question_id: resolution for resolution in resolutions.select_related("question")}
+
+
+def ranking(event: Event) -> list[Question]:
+    """The event's questions in the order drawn. It gives the draw away, so show it only after the close."""
+    return sorted(event.questions, key=lambda question: ticket(event.draw_secret, question.key))
+
+
+@transaction.atomic
+def resolve(
+    question: Question, outcome: int | None, by: User | None, reveal_at: datetime | None = None
+) -> None:
+    """Set or correct a question's outcome; None annuls it."""
+    if outcome is not None and not 0 <= outcome < question.outcome_count:
+        raise Refused(_("That is not one of this question's outcomes."))
+    events = list(Event.objects.filter(markets__question=question).distinct().order_by("pk"))
+    for event in events:
+        lock_event(event)
+    old = Resolution.objects.filter(question=question).first()
+    if old and old.outcome == outcome and reveal_at is None:
+        return
+    if old and any(_decided_pay(question, event) for event in events):
+        raise Refused(_('People have been paid on the outcome of "%s", so it cannot change.') % question)
+    reveal_at = reveal_at or (old.reveal_at if old else timezone.now())
+    Resolution.objects.update_or_create(
+        question=question, defaults={"outcome": outcome, "reveal_at": reveal_at}
+    )
+    record(
+        question.study, by, "question annulled" if outcome is None else "question resolved", id=question.pk
+    )
+
+
+def _decided_pay(question: Question, event: Event) -> bool:
+    if event.state != EventState.SETTLED:
+        return False
+    order = ranking(event)
+    return event.paying_question is None or order.index(question) <= order.index(event.paying_question)

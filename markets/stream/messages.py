@@ -1,0 +1,101 @@
+"""What travels over the socket. Values are absolute, so hearing one twice does no harm."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, TypedDict
+
+from markets.engine.contracts import NO, YES
+from markets.engine.lmsr import Book
+from markets.engine.matching import Purse
+from markets.models import OrderState, Seat
+
+GROUP = "events"
+RECENT_ORDERS = 20
+
+
+class Broadcast(TypedDict):
+    """One message for a whole event. Its parts are JSON already, so a web process only joins strings."""
+
+    type: str
+    event: int
+    clock: str
+    arms: dict[str, str]
+    seats: dict[str, str]
+
+
+def encode(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def clock(revision: int, state: str, tick: int, ticks_left: int) -> dict[str, Any]:
+    return {"revision": revision, "state": state, "tick": tick, "ticks_left": ticks_left}
+
+
+def market(market_id: int, book: Book) -> dict[str, Any]:
+    return {
+        "id": market_id,
+        "level": round(book.level, 6),
+        "buy_micros": [book.quote(contract, 1) for contract in (NO, YES)],
+        "sell_micros": [-book.quote(contract, -1) for contract in (NO, YES)],
+    }
+
+
+def wallet(market_id: int, purse: Purse) -> dict[str, Any]:
+    return {
+        "market": market_id,
+        "cash_micros": purse.cash_micros,
+        "holdings": purse.holdings,
+        "trades": purse.trade_count,
+    }
+
+
+def order(
+    market_id: int, key: str, contract: str, shares: int, state: str, reason: str, cost_micros: int | None
+) -> dict[str, Any]:
+    return {
+        "market": market_id,
+        "key": key,
+        "contract": contract,
+        "shares": shares,
+        "state": state,
+        "reason": reason,
+        "cost_micros": cost_micros,
+    }
+
+
+def broadcast(
+    event_id: int, clock: dict[str, Any], by_arm: Mapping[str, Any], by_seat: Mapping[int, Any]
+) -> Broadcast:
+    return Broadcast(
+        type="update",
+        event=event_id,
+        clock=encode({"type": "update", **clock})[:-1],
+        arms={arm: f',"markets":{encode(markets)}' for arm, markets in by_arm.items()},
+        seats={str(seat_id): f",{encode(news)[1:-1]}" for seat_id, news in by_seat.items()},
+    )
+
+
+def part_for(message: Broadcast, arm: str, seat_id: str) -> str:
+    """All of a broadcast that one trader may see: the clock, their arm's prices and their own fills."""
+    return f"{message['clock']}{message['arms'].get(arm, '')}{message['seats'].get(seat_id, '')}}}"
+
+
+def snapshot(seat: Seat) -> dict[str, Any]:
+    """Everything that a trader's page shows. `seat.event` is read first, so the rest is at least as new."""
+    event = seat.event
+    wallets = list(seat.wallets.select_related("market").order_by("market__position"))
+    for each in wallets:
+        each.market.event = event
+    orders = event.orders.filter(wallet__in=wallets).values_list(
+        "wallet__market", "key", "contract", "shares", "state", "reason", "cost_micros"
+    )
+    ended = orders.exclude(state=OrderState.QUEUED).order_by("-pk")[:RECENT_ORDERS]
+    waiting = list(orders.filter(state=OrderState.QUEUED).order_by("pk"))
+    return {
+        "type": "snapshot",
+        **clock(event.revision, event.state, event.tick, event.ticks_left),
+        "starts_at": event.starts_at and event.starts_at.isoformat(),
+        "markets": [market(each.market_id, each.market.book()) for each in wallets],
+        "wallets": [wallet(each.market_id, each.as_purse()) for each in wallets],
+        "orders": [order(*row) for row in [*waiting, *reversed(ended)]],
+    }

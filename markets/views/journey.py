@@ -1,0 +1,89 @@
+"""A participant's pages, from joining to the last survey."""
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from markets.api_tokens import seat_token
+from markets.journey import SEES_QUESTIONS, Step
+from markets.models import Event, EventState, Question, Seat
+from markets.seating import arrive, join_event
+from markets.views.access import at_step, step_url
+from markets.views.questions import paper_response
+from participants.enrolment import enrol
+from participants.views import consent_step
+from studies.access import current_user, public
+from surveys.views import survey_step
+
+SHELL: dict[str, object] = {"shell": "markets/journey/shell.html"}
+
+
+@public
+def join(request: HttpRequest, slug: str) -> HttpResponse:
+    event = get_object_or_404(
+        Event.objects.exclude(state=EventState.DRAFT).select_related("study"), slug=slug
+    )
+    if request.user.is_authenticated:
+        seat = event.seats.filter(participant__user=current_user(request)).first()
+        if seat is None and request.method == "POST":
+            with transaction.atomic():
+                seat = join_event(event, enrol(event.study, current_user(request)))
+        if seat:
+            return redirect(step_url(seat))
+    return render(request, "markets/journey/join.html", {"event": event})
+
+
+@at_step(Step.CONSENT)
+def consent(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return consent_step(request, seat.participant, SHELL)
+
+
+@at_step(Step.PRE_SURVEY)
+def pre_survey(request: HttpRequest, seat: Seat) -> HttpResponse:
+    assert seat.event.pre_survey is not None
+    return survey_step(request, seat.event.pre_survey, seat.participant, SHELL)
+
+
+@at_step(Step.LOBBY)
+def lobby(request: HttpRequest, seat: Seat) -> HttpResponse:
+    arrive(seat)
+    return render(request, "markets/journey/lobby.html", {"event": seat.event})
+
+
+@at_step(Step.POST_SURVEY)
+def post_survey(request: HttpRequest, seat: Seat) -> HttpResponse:
+    assert seat.event.post_survey is not None
+    piped = {}
+    for market in seat.event.markets.filter(arm=seat.arm).select_related("question"):
+        price = (
+            _("its opening price, with no trades") if market.forecast is None else f"{market.forecast:.0%}"
+        )
+        piped[market.question.key] = {"closing_price": price}
+    return survey_step(request, seat.event.post_survey, seat.participant, SHELL, piped, may_decline=True)
+
+
+@at_step(Step.OUT)
+def out(request: HttpRequest, seat: Seat) -> HttpResponse:
+    return render(request, "markets/journey/out.html")
+
+
+def _question_at(seat: Seat, position: int) -> Question:
+    return get_object_or_404(seat.event.markets, arm=seat.arm, position=position).question
+
+
+@at_step(SEES_QUESTIONS)
+def read_question(request: HttpRequest, seat: Seat, position: int) -> HttpResponse:
+    context = {"question": _question_at(seat, position), "position": position, "event": seat.event}
+    return render(request, "markets/journey/question.html", context)
+
+
+@at_step(SEES_QUESTIONS)
+def read_paper(request: HttpRequest, seat: Seat, position: int) -> HttpResponseBase:
+    return paper_response(_question_at(seat, position))
+
+
+@at_step([Step.LOBBY, Step.TRADING])
+def api_token(request: HttpRequest, seat: Seat) -> HttpResponse:
+    token = seat_token(seat) if request.method == "POST" else None
+    return render(request, "markets/journey/api_token.html", {"token": token, "event": seat.event})

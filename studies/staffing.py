@@ -1,0 +1,29 @@
+"""Making a study, and saying who works on it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from studies.errors import Refused
+from studies.models import Role, StaffMember, Study, User
+from studies.trail import record
+
+
+@transaction.atomic
+def found_study(study: Study, by: User) -> Study:
+    study.save()
+    grant_role(study, by, Role.OWNER, by=by)
+    return study
+
+
+def grant_role(study: Study, user: User, role: str, by: User) -> None:
+    if StaffMember.objects.get_or_create(study=study, user=user, role=role)[1]:
+        record(study, by, "role granted", account=user.pk, role=role)
+
+
+@transaction.atomic
+def revoke_role(member: StaffMember, by: User) -> None:
+    owners = member.study.staff.select_for_update().filter(role=Role.OWNER)
+    if list(owners) == [member]:
+        raise Refused(_("A study needs an owner. Invite another owner first."))
+    record(member.study, by, "role revoked", account=member.user_id, role=member.role)
+    member.delete()

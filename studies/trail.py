@@ -1,0 +1,10 @@
+"""The audit trail."""
+
+from typing import Any
+
+from studies.models import AuditEntry, Study, User
+
+
+def record(study: Study, by: User | None, action: str, **details: Any) -> None:
+    """Note what staff (or, with `by=None`, the system) did. Details are ids and numbers, never names."""
+    AuditEntry.objects.create(study=study, actor=by, action=action, details=details)

@@ -1,0 +1,62 @@
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from markets.claims import Claim, read_claims
+from markets.questions import attach_paper, import_claims
+from studies.errors import Refused
+from tests.building import make_open_event, make_questions, make_study
+
+
+def claims(text):
+    return read_claims(io.BytesIO(text.encode()), "claims.csv")
+
+
+def test_cells_are_read_as_people_write_them():
+    table = claims(
+        'ID,DOI,N,P value,Outcome,Rating,Note\na,https://doi.org/10.1/AB,"1,200",p < .001,Replicated,4,x'
+    )
+    assert table.claims == [
+        Claim("a", doi="10.1/ab", sample_size=1200, p_value="< 0.001", extras={"rating": 4})
+    ]
+    assert table.outcomes == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,p_value\na,.04\nb,n.s.", 'claims.csv, row 3: p_value "n.s." is not a number or a bound'),
+        ("id\na\na", "already used in row 2"),
+        ("id,title\n,x", "row 2: the id is empty"),
+        ("id,outcome\na,1\nb,0.4", "row 3: outcome"),
+        ("title\nx", "needs a header row with the columns: id"),
+    ],
+)
+def test_a_bad_table_names_the_cause_and_imports_nothing(db, text, message):
+    study = make_study()
+    with pytest.raises(Refused, match=message):
+        import_claims(study, claims(text), by=None)
+    assert not study.questions.exists()
+
+
+def test_a_later_table_adds_outcomes_and_keeps_the_rest(db):
+    study = make_study()
+    import_claims(study, claims("id,title,year\na,A title,2001"), by=None)
+    import_claims(study, claims("id,outcome\na,no"), by=None)
+    question = study.questions.get()
+    assert (question.as_claim(), question.resolution.outcome) == (Claim("a", title="A title", year=2001), 0)
+
+
+def test_a_claim_that_was_traded_on_cannot_change(db):
+    event, _ = make_open_event()
+    with pytest.raises(Refused, match="has been traded on"):
+        import_claims(event.study, claims(f"id,claim\n{event.questions[0].key},Something else"), by=None)
+
+
+def test_only_a_pdf_is_taken_as_a_paper(db):
+    [question] = make_questions(make_study(), 1)
+    with pytest.raises(Refused, match="not a PDF"):
+        attach_paper(question, SimpleUploadedFile("paper.pdf", b"<html>"), by=None)
+    attach_paper(question, SimpleUploadedFile("paper.pdf", b"%PDF-1.4 whole"), by=None)
+    assert question.paper.read() == b"%PDF-1.4 whole"
