@@ -38,4 +38,5 @@ vendor:
 	&& cp node_modules/bootstrap/dist/css/bootstrap.min.css node_modules/bootstrap/LICENSE bootstrap/ \
 	&& cp node_modules/htmx.org/dist/htmx.min.js node_modules/htmx.org/LICENSE htmx/ \
 	&& cp node_modules/uplot/dist/uPlot.esm.js node_modules/uplot/dist/uPlot.min.css node_modules/uplot/LICENSE uplot/ \
+	&& cp node_modules/axe-core/axe.min.js node_modules/axe-core/LICENSE ../../tests/browser/axe/ \
 	&& rm -r node_modules

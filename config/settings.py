@@ -9,6 +9,8 @@ import environ
 import platformdirs
 from django.utils.functional import lazy
 
+from config.account_settings import *  # noqa: F403
+from config.account_settings import ACCOUNT_APPS
 from config.site_address import settings_for_url
 from studies.data_folder import stored_secret_key
 
@@ -30,14 +32,14 @@ globals().update(settings_for_url(SITE_URL))
 INSTALLED_APPS = [
     "config",
     "console",
+    "botengine.forecaster",
     "botengine",
     "interviews",
     "markets",
     "surveys",
     "participants",
     "studies",
-    "allauth",
-    "allauth.account",
+    *ACCOUNT_APPS,
     "rest_framework",
     "drf_spectacular",
     "django.contrib.auth",
@@ -125,23 +127,10 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 # Each kind of automated trader that may join a market; see markets.automated.TraderKind.
-AUTOMATED_TRADERS = {"population": "botengine.enlistment.PopulationKind"}
-
-AUTH_USER_MODEL = "studies.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "home"
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_SESSION_REMEMBER = True
-# A lab room signs up from one address, all in the same minute.
-ACCOUNT_RATE_LIMITS = {"signup": "200/m/ip", "login": "300/m/ip", "login_failed": "100/m/ip,5/5m/key"}
+AUTOMATED_TRADERS = {
+    "population": "botengine.enlistment.PopulationKind",
+    "forecaster": "botengine.forecaster.enlistment.ForecasterKind",
+}
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["markets.api.authentication.TokenAuthentication"],

@@ -1,6 +1,12 @@
+from importlib import import_module
+
 from markets.models.events import ApiToken, Arm, Event, EventState, Gap, Market, Seat
 from markets.models.ledger import Order, OrderState, PricePoint, Trade, Wallet
 from markets.models.questions import Question, QuestionKind, Resolution
+
+# Django looks for an app's models here only; these two packages keep their own.
+import_module("markets.admission.models")
+import_module("markets.event_day.models")
 
 __all__ = [
     "ApiToken",

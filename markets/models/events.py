@@ -52,10 +52,16 @@ class Event(models.Model):
     share_micros = models.BigIntegerField(default=UNIT)
     min_trades = models.PositiveIntegerField(default=3)
     bots_share = models.FloatField(default=0.5)
+    max_order_shares = models.PositiveIntegerField(default=1)
+    allows_standing_orders = models.BooleanField(default=False)
+    requires_practice = models.BooleanField(default=False)
     allows_api = models.BooleanField(default=False)
     pre_instrument = models.ForeignKey(Instrument, models.RESTRICT, null=True, blank=True, related_name="+")
     post_instrument = models.ForeignKey(Instrument, models.RESTRICT, null=True, blank=True, related_name="+")
     starts_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(
+        null=True, blank=True, help_text="For a long event: it closes on this date."
+    )
     seed = models.BigIntegerField(default=new_seed)
     # Ticked by a rehearsal as fast as it can go, and left alone by beat.
     has_fast_clock = models.BooleanField(default=False)

@@ -26,6 +26,7 @@ class Question(models.Model):
     outcome_count = models.PositiveIntegerField(default=2)
     # The other fields of markets.claims.Claim.
     facts = models.JSONField(default=dict)
+    outcome_is_public = models.BooleanField(default=False, help_text="Participants could look it up.")
     paper = models.FileField(upload_to=paper_path, blank=True)
 
     class Meta:

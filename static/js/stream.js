@@ -70,6 +70,7 @@ export class Stream {
       this.#setLive(true);
     }
     this.handlers.onMessage(message);
+    document.dispatchEvent(new CustomEvent("stream:message", { detail: message }));
   }
 
   #check() {

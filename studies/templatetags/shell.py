@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from studies.access import holds, roles_in
+from studies.declarations import declared
 from studies.money import Micros, format_money
 from studies.tabs import visible_tabs
 
@@ -55,6 +56,15 @@ def control(field: forms.BoundField) -> SafeString:
 @register.simple_tag(takes_context=True)
 def tabs_of(context: Any, name: str, *url_arguments: int) -> list[dict[str, Any]]:
     return visible_tabs(context["request"], name, list(url_arguments))
+
+
+@register.simple_tag(takes_context=True)
+def panels(context: Any, name: str) -> SafeString:
+    """Render the templates that apps list under `name` in `navigation.py`: how a page shows a higher layer."""
+    engine = context.template.engine
+    return mark_safe(
+        "".join(engine.get_template(path).render(context) for path in declared("navigation", name))
+    )
 
 
 @register.filter

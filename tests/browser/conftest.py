@@ -9,6 +9,7 @@ from tests.building import client_for
 from tests.requirements import need
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 740}
+AXE = Path(__file__).parent / "axe" / "axe.min.js"
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 expect.set_options(timeout=20_000)
 
@@ -50,9 +51,18 @@ def visitor(browser):
 
 @pytest.fixture
 def look():
-    """Checks that a page fits a phone. With SCREENSHOTS=folder, also saves it at both widths."""
+    """Checks that a page fits a phone. ACCESSIBILITY=1 also runs axe; SCREENSHOTS=folder saves both widths."""
 
     def look_at(page, name):
+        if os.environ.get("ACCESSIBILITY"):
+            page.evaluate(AXE.read_text(encoding="utf-8"))
+            found = page.evaluate("axe.run({iframes: false, resultTypes: ['violations']})")["violations"]
+            serious = [
+                (each["id"], each["nodes"][0]["html"])
+                for each in found
+                if each["impact"] in ("serious", "critical")
+            ]
+            assert not serious, f"{name}: {serious}"
         folder = os.environ.get("SCREENSHOTS")
         for label, size in (("phone", PHONE), ("desktop", DESKTOP)):
             page.set_viewport_size(size)
