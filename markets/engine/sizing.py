@@ -17,7 +17,9 @@ class Sizing:
     bot_rate: float
 
 
-def size_market(people: int, endowment_micros: Micros, share_micros: Micros, bots_share: float) -> Sizing:
+def size_market(
+    people: int, endowment_micros: Micros, share_micros: Micros, bots_share: float, ticks: int = 7200
+) -> Sizing:
     """`bots_share` is the bots' part of all the money in the market, below 1."""
     people_micros = max(people, 1) * endowment_micros
     return Sizing(

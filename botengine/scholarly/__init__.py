@@ -1,0 +1,1 @@
+"""Open scholarly services: OpenAlex, Crossref and Semantic Scholar. No Django here."""
