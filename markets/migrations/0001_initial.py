@@ -51,6 +51,22 @@ class Migration(migrations.Migration):
                 ("share_micros", models.BigIntegerField(default=1000000)),
                 ("min_trades", models.PositiveIntegerField(default=3)),
                 ("bots_share", models.FloatField(default=0.5)),
+                ("has_humans_arm", models.BooleanField(default=False)),
+                (
+                    "briefings",
+                    models.JSONField(
+                        default=markets.models.events.default_briefings,
+                        help_text="Each person gets one, at random.",
+                    ),
+                ),
+                (
+                    "expected_people",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Size the markets for at least this many, over all arms.",
+                        null=True,
+                    ),
+                ),
                 ("max_order_shares", models.PositiveIntegerField(default=1)),
                 ("allows_standing_orders", models.BooleanField(default=False)),
                 ("requires_practice", models.BooleanField(default=False)),
@@ -80,6 +96,10 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.PositiveIntegerField(default=0, help_text="The number of the latest message."),
+                ),
+                (
+                    "notice_count",
+                    models.PositiveIntegerField(default=0, help_text="Announcements and answers so far."),
                 ),
                 ("closed_at", models.DateTimeField(null=True)),
                 ("drawn_at", models.DateTimeField(null=True)),
@@ -125,6 +145,28 @@ class Migration(migrations.Migration):
                     "study",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="events", to="studies.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Announcement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("tick", models.PositiveIntegerField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="announcements",
+                        to="markets.event",
                     ),
                 ),
             ],
@@ -319,6 +361,23 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "briefing",
+                    models.CharField(
+                        choices=[
+                            ("consent", "Only what the consent form says"),
+                            ("presence", "Whether bots trade in their markets"),
+                            ("detail", "That, and how the bots decide and how much money they have"),
+                        ],
+                        default="consent",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "assignment_number",
+                    models.PositiveIntegerField(help_text="Counts from 0 in each event.", null=True),
+                ),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
                     "arrived_at",
                     models.DateTimeField(help_text="When they reached the lobby and got wallets.", null=True),
                 ),
@@ -338,6 +397,29 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="seats",
                         to="participants.participant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HelpRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("answer", models.TextField(blank=True)),
+                ("answered_at", models.DateTimeField(null=True)),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="help_requests",
+                        to="markets.seat",
                     ),
                 ),
             ],
@@ -528,6 +610,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="seat",
             constraint=models.UniqueConstraint(fields=("event", "participant"), name="one_seat_each"),
+        ),
+        migrations.AddConstraint(
+            model_name="seat",
+            constraint=models.UniqueConstraint(
+                fields=("event", "assignment_number"), name="one_assignment_each"
+            ),
         ),
         migrations.AddConstraint(
             model_name="wallet",

@@ -1,6 +1,6 @@
 from importlib import import_module
 
-from markets.models.events import ApiToken, Arm, Event, EventState, Gap, Market, Seat
+from markets.models.events import ApiToken, Arm, Briefing, Event, EventState, Gap, Market, Seat
 from markets.models.ledger import Order, OrderState, PricePoint, Trade, Wallet
 from markets.models.questions import Question, QuestionKind, Resolution
 
@@ -11,6 +11,7 @@ import_module("markets.event_day.models")
 __all__ = [
     "ApiToken",
     "Arm",
+    "Briefing",
     "Event",
     "EventState",
     "Gap",

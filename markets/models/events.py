@@ -1,3 +1,4 @@
+import math
 import secrets
 
 from django.db import models
@@ -31,6 +32,18 @@ class Arm(models.TextChoices):
     BOTS = "bots", _("Bots only")
 
 
+class Briefing(models.TextChoices):
+    """How much a participant is told about the bots. The consent form discloses them to everyone."""
+
+    CONSENT = "consent", _("Only what the consent form says")
+    PRESENCE = "presence", _("Whether bots trade in their markets")
+    DETAIL = "detail", _("That, and how the bots decide and how much money they have")
+
+
+def default_briefings() -> list[str]:
+    return [Briefing.PRESENCE.value]
+
+
 def new_slug() -> str:
     return secrets.token_hex(8)
 
@@ -52,6 +65,11 @@ class Event(models.Model):
     share_micros = models.BigIntegerField(default=UNIT)
     min_trades = models.PositiveIntegerField(default=3)
     bots_share = models.FloatField(default=0.5)
+    has_humans_arm = models.BooleanField(default=False)
+    briefings = models.JSONField(default=default_briefings, help_text="Each person gets one, at random.")
+    expected_people = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Size the markets for at least this many, over all arms."
+    )
     max_order_shares = models.PositiveIntegerField(default=1)
     allows_standing_orders = models.BooleanField(default=False)
     requires_practice = models.BooleanField(default=False)
@@ -83,6 +101,7 @@ class Event(models.Model):
     tick = models.PositiveIntegerField(default=0)
     last_second = models.BigIntegerField(null=True, help_text="The Unix time of the latest tick.")
     revision = models.PositiveIntegerField(default=0, help_text="The number of the latest message.")
+    notice_count = models.PositiveIntegerField(default=0, help_text="Announcements and answers so far.")
 
     closed_at = models.DateTimeField(null=True)
     drawn_at = models.DateTimeField(null=True)
@@ -104,7 +123,23 @@ class Event(models.Model):
 
     @property
     def ticks_left(self) -> int:
-        return 0 if self.has_ended else self.duration_ticks - self.tick
+        if self.has_ended:
+            return 0
+        left = self.duration_ticks - self.tick
+        return min(left, self.seconds_to_closing_date) if self.closes_at else left
+
+    @property
+    def seconds_to_closing_date(self) -> int:
+        assert self.closes_at is not None
+        return max(0, math.ceil((self.closes_at - timezone.now()).total_seconds()))
+
+    @property
+    def people_arms(self) -> list[Arm]:
+        return [Arm.HYBRID, Arm.HUMANS] if self.has_humans_arm else [Arm.HYBRID]
+
+    @property
+    def briefing_labels(self) -> list[str]:
+        return [str(Briefing(briefing).label) for briefing in self.briefings]
 
     @property
     def pay_source(self) -> str:
@@ -149,11 +184,23 @@ class Seat(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="seats")
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="seats")
     arm = models.CharField(max_length=10, choices=Arm, default=Arm.HYBRID)
+    # The arm and the briefing are drawn on arrival; see markets.event_day.assignment.
+    briefing = models.CharField(max_length=10, choices=Briefing, default=Briefing.CONSENT)
+    assignment_number = models.PositiveIntegerField(null=True, help_text="Counts from 0 in each event.")
+    joined_at = models.DateTimeField(default=timezone.now)
     arrived_at = models.DateTimeField(null=True, help_text="When they reached the lobby and got wallets.")
     is_active = models.BooleanField(default=True, help_text="False once removed or withdrawn.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["event", "participant"], name="one_seat_each")]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "participant"], name="one_seat_each"),
+            models.UniqueConstraint(fields=["event", "assignment_number"], name="one_assignment_each"),
+        ]
+
+    @property
+    def hears_of_bots(self) -> bool:
+        """Whether this person's pages may speak of the bots in their markets."""
+        return self.arm == Arm.HYBRID and self.briefing != Briefing.CONSENT
 
 
 class Gap(models.Model):
