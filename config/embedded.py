@@ -1,11 +1,32 @@
 """Celery's beat and worker as threads of the web process."""
 
+import sqlite3
 import threading
+from functools import cache
 
 from celery.beat import EmbeddedService
 from celery.worker import WorkController
+from django.conf import settings
 
 from config.celery import app
+from studies.errors import Refused
+
+
+@cache
+def claim_data_folder() -> sqlite3.Connection:
+    """A second embedded server would take half the ticks and not hear the other half.
+
+    SQLite's file lock serves on every system, and goes when the process does.
+    """
+    lock = sqlite3.connect(settings.DATA_FOLDER / "serving.lock", timeout=1)
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        raise Refused(
+            f"Hybrid Market is already running on {settings.DATA_FOLDER}. Stop it first, or set "
+            "HYBRIDMARKET_HOME to another folder."
+        ) from error
+    return lock
 
 
 def start_celery_threads() -> None:

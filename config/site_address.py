@@ -15,4 +15,9 @@ def settings_for_url(url: str) -> dict[str, Any]:
         "CSRF_TRUSTED_ORIGINS": [f"{address.scheme}://{address.netloc}"],
         "SESSION_COOKIE_SECURE": https,
         "CSRF_COOKIE_SECURE": https,
+        "SECURE_SSL_REDIRECT": https,
+        "SECURE_REDIRECT_EXEMPT": ["^healthz$"],
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600 * https,
+        "SECURE_HSTS_INCLUDE_SUBDOMAINS": https,
+        "SECURE_HSTS_PRELOAD": https,
     }

@@ -1,6 +1,8 @@
 """One trader's socket."""
 
 import json
+import math
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,10 +16,16 @@ from markets.seating import arrive
 from markets.stream import messages
 from markets.stream.desk import NotStored, current_desk
 from markets.stream.hub import current_hub
+from markets.stream.passes import Pass
 from markets.trading import OrderRequest, order_request
 from studies.errors import Refused
 
 NOT_ALLOWED = 4403
+TOO_FAST = 4429
+MAX_SOCKETS_PER_SEAT = 10
+# A socket may send this many messages at once, and this many a second after that.
+BURST, PER_SECOND = 100, 20
+SNAPSHOT_COST = 20
 
 
 class TraderConsumer(AsyncWebsocketConsumer):
@@ -29,15 +37,22 @@ class TraderConsumer(AsyncWebsocketConsumer):
     held: list[str] | None = None
     """Updates that arrived while a snapshot was being read, to be sent after it."""
 
+    pass_: Pass
+    allowance, counted_at = float(BURST), 0.0
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         # The stock method hops to a thread first, to close old connections, which doubles the latency.
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         self.seat = await database_sync_to_async(self._find_seat)()
-        if self.seat is None:
+        if self.seat is None or current_hub().sockets_of_seat[self.seat.pk] >= MAX_SOCKETS_PER_SEAT:
             await self.close(NOT_ALLOWED)
             return
+        scope: Any = self.scope
+        self.pass_ = Pass(
+            self.seat.pk, scope["user"].pk, scope["user"].password, scope["session"].session_key
+        )
         await self.accept()
         self.held = []
         await current_hub().add(self.seat.event_id, self)
@@ -57,6 +72,8 @@ class TraderConsumer(AsyncWebsocketConsumer):
         except (ValueError, RecursionError):
             fields = None
         match fields:
+            case _ if self._is_too_fast(fields):
+                await self.dismiss(TOO_FAST)
             case {"type": "order"}:
                 try:
                     await current_desk().submit(order_request(self.seat, fields), self._answer)
@@ -76,6 +93,20 @@ class TraderConsumer(AsyncWebsocketConsumer):
             await self._send_text(text)
         else:
             self.held.append(text)
+
+    async def dismiss(self, code: int = NOT_ALLOWED) -> None:
+        assert self.seat is not None
+        current_hub().remove(self.seat.event_id, self)
+        self.allowance = -math.inf
+        with suppress(OSError, RuntimeError):
+            await self.close(code)
+
+    def _is_too_fast(self, fields: object) -> bool:
+        now = time.monotonic()
+        self.allowance = min(BURST, self.allowance + (now - self.counted_at) * PER_SECOND)
+        self.allowance -= SNAPSHOT_COST if isinstance(fields, dict) and fields.get("type") == "sync" else 1
+        self.counted_at = now
+        return self.allowance < 0
 
     async def _answer(self, request: OrderRequest, refusal: Refused | None) -> None:
         if refusal is None:

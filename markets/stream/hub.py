@@ -3,20 +3,28 @@
 import asyncio
 import contextvars
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Protocol, cast
 
+from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 
 from markets.stream.messages import GROUP, Broadcast
+from markets.stream.passes import Pass, lapsed
+from markets.stream.presence import report_online
 
 logger = logging.getLogger(__name__)
 
 RENEW_SECONDS = 2
+RECHECK_SECONDS = 3
 
 
 class Listener(Protocol):
+    pass_: Pass
+
     async def hear(self, message: Broadcast) -> None: ...
+
+    async def dismiss(self) -> None: ...
 
 
 class Hub:
@@ -24,14 +32,40 @@ class Hub:
         self.loop = asyncio.get_running_loop()
         self.listeners: dict[int, set[Listener]] = defaultdict(set)
         self.subscribed = asyncio.Event()
-        self._task = self.loop.create_task(self._run(), context=contextvars.Context())
+        self.sockets_of_seat: Counter[int] = Counter()
+        self._tasks = [
+            self.loop.create_task(work, context=contextvars.Context())
+            for work in (self._run(), self._recheck())
+        ]
 
     async def add(self, event_id: int, listener: Listener) -> None:
         self.listeners[event_id].add(listener)
+        self.sockets_of_seat[listener.pass_.seat_id] += 1
         await self.subscribed.wait()
 
     def remove(self, event_id: int, listener: Listener) -> None:
-        self.listeners[event_id].discard(listener)
+        if listener in self.listeners[event_id]:
+            self.listeners[event_id].remove(listener)
+            self.sockets_of_seat[listener.pass_.seat_id] -= 1
+
+    async def _recheck(self) -> None:
+        """Ask the database, which no lost message can mislead, whose sockets must close."""
+        while True:
+            await asyncio.sleep(RECHECK_SECONDS)
+            everyone = [listener for listeners in self.listeners.values() for listener in listeners]
+            online = {
+                event: {each.pass_.seat_id for each in them} for event, them in self.listeners.items() if them
+            }
+            try:
+                ended = await database_sync_to_async(lapsed, thread_sensitive=False)(
+                    [each.pass_ for each in everyone]
+                )
+                for listener in everyone:
+                    if listener.pass_ in ended:
+                        await listener.dismiss()
+                await asyncio.to_thread(report_online, online)
+            except Exception as error:
+                logger.warning("Sockets could not be checked: %s", type(error).__name__)
 
     async def _run(self) -> None:
         while True:
@@ -41,7 +75,7 @@ class Hub:
                     tasks.create_task(self._stay_in_group(channel))
                     tasks.create_task(self._relay(channel))
             except Exception as error:
-                logger.warning("The price stream was interrupted: %r", error)
+                logger.warning("The price stream was interrupted: %s", type(error).__name__)
                 await asyncio.sleep(1)
 
     async def _stay_in_group(self, channel: str) -> None:

@@ -1,9 +1,12 @@
 import json
+from contextlib import ExitStack
 
 import pytest
-from websockets.exceptions import InvalidStatus
+from django.contrib.sessions.models import Session
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from markets.models import Seat
 from markets.seating import join_event
 from participants.enrolment import enrol
 from tests.building import client_for, make_open_event, make_user, market_of, order, tick
@@ -68,3 +71,21 @@ def test_the_socket_from_joining_mid_event_to_a_fill(server):
         assert not any("orders" in each or "wallets" in each for each in overheard)
         hybrid = set(event.markets.filter(arm="hybrid").values_list("pk", flat=True))
         assert {quotes["id"] for each in heard + overheard for quotes in each.get("markets", [])} <= hybrid
+
+
+def test_signing_out_being_removed_and_flooding_each_close_the_socket(server):
+    event, seats = make_open_event(traders=4, duration_ticks=600)
+    with ExitStack() as stack:
+        signed_out = stack.enter_context(socket_for(server, event, seats[0].participant.user))
+        Session.objects.all().delete()
+        removed, flooding, good = (
+            stack.enter_context(socket_for(server, event, seat.participant.user)) for seat in seats[1:]
+        )
+        Seat.objects.filter(pk=seats[1].pk).update(is_active=False)
+        for socket, code in ((signed_out, 4403), (removed, 4403), (flooding, 4429)):
+            with pytest.raises(ConnectionClosed, match=str(code)):
+                for _ in range(150 if socket is flooding else 0):
+                    socket.send('{"type": "ping"}')
+                until(socket, lambda message: message.get("tick", 0) > 30)
+        good.send('{"type": "ping"}')
+        assert until(good, lambda message: message["type"] == "pong")

@@ -1,4 +1,5 @@
 import io
+from datetime import date
 
 import openpyxl
 import pytest
@@ -57,3 +58,26 @@ def test_text_that_looks_like_a_formula_stays_text():
     file = io.StringIO()
     write_csv(file, None, [["=1+1", -2, "plain"]])
     assert file.getvalue() == "'=1+1,-2,plain\n"
+
+
+@pytest.mark.parametrize(
+    ("parse", "unclear", "clear", "value"),
+    [
+        (cells.number, "1,200", "0,5", 1.2),
+        (cells.number, "1,200", "0.5", 1200),
+        (cells.day, "01/02/2027", "14/03/2027", date(2027, 2, 1)),
+        (cells.day, "01/02/2027", "03/14/2027", date(2027, 1, 2)),
+    ],
+)
+def test_an_ambiguous_cell_follows_its_table_or_else_is_queried(parse, unclear, clear, value):
+    def first(text):
+        return read_table(io.BytesIO(text.encode()), "t.csv", ["id"]).rows[0].get("x", parse)
+
+    assert first(f"id;x\n1;{unclear}\n2;{clear}") == value
+    with pytest.raises(Refused, match=f'row 2: x "{unclear}" could mean'):
+        first(f"id;x\n1;{unclear}")
+
+
+@pytest.mark.parametrize("text", ["2027-03-04", "4 March 2027", "Mar 4, 2027", "2027/03/04 10:00", "46450"])
+def test_dates(text):
+    assert cells.day(text) == date(2027, 3, 4)

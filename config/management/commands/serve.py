@@ -1,4 +1,3 @@
-import gc
 import os
 import socket
 from argparse import ArgumentParser
@@ -8,8 +7,9 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
+from config.embedded import claim_data_folder, start_celery_threads
 from config.site_address import LOOPBACK, settings_for_url
-from studies.commands import DataCommand
+from studies.commands import DataCommand, at_least
 from studies.errors import Refused
 from studies.links import first_researcher_link
 
@@ -22,9 +22,17 @@ class Command(DataCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument(
+            "--processes", type=at_least(1, 64), default=1, help="web processes (server mode)"
+        )
         parser.add_argument("--url", help="the address that people will open, such as http://10.0.0.5:8000")
 
     def handle(self, *args: Any, host: str, port: int, url: str | None, **options: Any) -> None:
+        processes = options["processes"]
+        if settings.EMBEDDED and processes > 1:
+            raise Refused("More than one web process needs the server mode: set DATABASE_URL and REDIS_URL.")
+        if settings.EMBEDDED:
+            claim_data_folder()
         url = url or os.environ.get("HYBRIDMARKET_URL")
         if not url and host not in LOOPBACK:
             raise Refused("With --host, also give --url: the address that people will type in a browser.")
@@ -41,23 +49,23 @@ class Command(DataCommand):
         self.stdout.write(f"Hybrid Market is at {url}/ (data in {settings.DATA_FOLDER})")
         self.print_links()
         self.stdout.flush()
-        self._run(listener)
+        self._run(listener, processes)
 
     def print_links(self) -> None:
         if link := first_researcher_link():
             self.stdout.write(f"Create the first researcher's account with this one-time link:\n  {link}")
 
-    def _run(self, listener: socket.socket) -> None:
+    def _run(self, listener: socket.socket, processes: int) -> None:
         import uvicorn
+        from uvicorn.supervisors import Multiprocess
 
-        from config.asgi import application
-        from config.embedded import start_celery_threads
+        import config.asgi  # noqa: F401 (before the threads, so that two of them do not import at once)
 
         if settings.EMBEDDED:
             start_celery_threads()
-        gc.freeze()
-        config = uvicorn.Config(
-            application,
+        server = uvicorn.Config(
+            "config.asgi:application",
+            workers=processes,
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -68,4 +76,7 @@ class Command(DataCommand):
             timeout_graceful_shutdown=3,
         )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run(sockets=[listener])
+            if processes > 1:
+                Multiprocess(server, sockets=[listener]).run()
+            else:
+                uvicorn.Server(server).run(sockets=[listener])
