@@ -8,6 +8,11 @@ from studies.models import Role, StaffMember, Study, User
 from studies.trail import record
 
 
+def lock_study(study: Study) -> None:
+    """Take turns at enrolling, signing, paying and closing. Take it before the lock on any event."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
+
 @transaction.atomic
 def found_study(study: Study, by: User) -> Study:
     study.save()

@@ -15,6 +15,7 @@ from markets.ticking import run_tick
 from markets.trading import order_request, place_order
 from participants.consent import current_form, save_form, sign
 from participants.enrolment import enrol
+from participants.models import OptIn
 from studies.models import Role, Study, User
 from studies.staffing import found_study, grant_role
 
@@ -65,10 +66,10 @@ def make_event(study=None, questions=None, **fields):
     return event
 
 
-def make_participant(study):
-    """Someone who has signed the consent form."""
+def make_participant(study, opt_ins=tuple(OptIn)):
+    """Someone who has signed the consent form, and by default has ticked every opt-in."""
     participant = enrol(study, make_user())
-    sign(participant, current_form(study).text, "Test Signature")
+    sign(participant, current_form(study).text, "Test Signature", opt_ins)
     return participant
 
 

@@ -52,6 +52,10 @@ class Migration(migrations.Migration):
                 ("time_zone", models.CharField(default="UTC", max_length=64, verbose_name="time zone")),
                 ("is_practice", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "closed_at",
+                    models.DateTimeField(help_text="When its identities were cut loose.", null=True),
+                ),
             ],
         ),
         migrations.CreateModel(

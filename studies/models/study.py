@@ -24,6 +24,7 @@ class Study(models.Model):
     # A demonstration or a rehearsal: its participants may be scripted, and its money is owed to nobody.
     is_practice = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, help_text="When its identities were cut loose.")
 
     def __str__(self) -> str:
         return self.name
