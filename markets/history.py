@@ -1,9 +1,10 @@
-"""Price paths, thinned for a chart."""
+"""Past prices. A tick stores one number a market; whole distributions follow from the trades."""
 
 from collections.abc import Sequence
 
 from django.db.models import F, Max
 
+from markets.engine.contracts import outcomes_in
 from markets.models import Market, PricePoint
 
 MAX_POINTS = 400
@@ -19,3 +20,18 @@ def price_paths(markets: Sequence[Market], up_to_tick: int) -> dict[int, list[tu
     for market_id, tick, level in thinned.values_list("market", "tick", "level"):
         paths[market_id].append((tick, round(level, 4)))
     return paths
+
+
+def prices_at(market: Market, ticks: Sequence[int]) -> list[list[float]]:
+    """Every outcome's price after each of these ticks."""
+    book, prices = market.book(at_opening=True), {}
+    sold = book.shares.copy()
+    trades = market.trades.filter(tick__lte=max(ticks, default=0)).order_by("-number")
+    to_come = list(trades.values_list("tick", "contract", "shares"))
+    for tick in sorted(ticks):
+        while to_come and to_come[-1][0] <= tick:
+            _, contract, shares = to_come.pop()
+            sold[outcomes_in(contract)] += shares
+        book.move_to(sold.copy())
+        prices[tick] = book.prices
+    return [prices[tick] for tick in ticks]

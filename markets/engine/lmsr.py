@@ -26,7 +26,7 @@ class Book:
         self.liquidity = liquidity
         self.share_micros = share_micros
         self._log_prior = np.log(prior) if prior else np.zeros(len(shares))
-        self._move_to(np.array(shares, dtype=np.int64))
+        self.move_to(np.array(shares, dtype=np.int64))
 
     def price(self, contract: Contract) -> float:
         return float(self._prices[outcomes_in(contract)].sum())
@@ -43,7 +43,7 @@ class Book:
 
     def trade(self, contract: Contract, shares: int) -> Micros:
         before = self._cost_micros
-        self._move_to(self._with(contract, shares))
+        self.move_to(self._with(contract, shares))
         return self._cost_micros - before
 
     def _with(self, contract: Contract, shares: int) -> NDArray[np.int64]:
@@ -51,7 +51,7 @@ class Book:
         sold[outcomes_in(contract)] += shares
         return sold
 
-    def _move_to(self, shares: NDArray[np.int64]) -> None:
+    def move_to(self, shares: NDArray[np.int64]) -> None:
         self.shares = shares
         self._cost_micros, self._prices = self._evaluate(shares)
         self.prices = self._prices.tolist()

@@ -244,22 +244,59 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.CharField(max_length=100)),
-                ("kind", models.CharField(choices=[("claim", "Claim")], default="claim", max_length=10)),
-                ("title", models.TextField(blank=True)),
-                ("text", models.TextField(blank=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("claim", "Claim"),
+                            ("yes_no", "Yes or no"),
+                            ("category", "Categories"),
+                            ("number", "Number"),
+                        ],
+                        default="claim",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "title",
+                    models.TextField(blank=True, help_text="The question; for a claim, its paper's title."),
+                ),
+                ("text", models.TextField(blank=True, help_text="The background; for a claim, the claim.")),
                 (
                     "details",
                     models.TextField(
-                        blank=True, help_text="How it will be resolved: the replication's design."
+                        blank=True, help_text="How it will be resolved; for a claim, the replication."
                     ),
                 ),
                 ("outcome_count", models.PositiveIntegerField(default=2)),
-                ("facts", models.JSONField(default=dict)),
+                (
+                    "prior",
+                    models.JSONField(
+                        blank=True, help_text="Opening prices, if they are not equal.", null=True
+                    ),
+                ),
+                ("prior_text", models.TextField(blank=True, help_text="The prior as it was typed.")),
                 (
                     "outcome_is_public",
                     models.BooleanField(default=False, help_text="Participants could look it up."),
                 ),
                 ("paper", models.FileField(blank=True, upload_to=markets.models.questions.paper_path)),
+                ("facts", models.JSONField(default=dict)),
+                ("url", models.CharField(blank=True, max_length=1000)),
+                ("begins_at", models.DateTimeField(blank=True, null=True)),
+                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                ("resolves_at", models.DateTimeField(blank=True, null=True)),
+                ("categories", models.JSONField(blank=True, default=list)),
+                ("bin_edges", models.JSONField(blank=True, default=list, help_text="See markets.bins.Bins.")),
+                (
+                    "scale",
+                    models.CharField(
+                        choices=[("linear", "Linear"), ("log", "Logarithmic")],
+                        default="linear",
+                        max_length=10,
+                    ),
+                ),
+                ("unit", models.CharField(blank=True, max_length=30)),
                 (
                     "study",
                     models.ForeignKey(
@@ -332,6 +369,12 @@ class Migration(migrations.Migration):
                     "outcome",
                     models.PositiveIntegerField(help_text="Empty if the question was annulled.", null=True),
                 ),
+                (
+                    "value",
+                    models.FloatField(
+                        help_text="A number question's true value; `outcome` is its bin.", null=True
+                    ),
+                ),
                 ("reveal_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "question",
@@ -402,6 +445,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Practice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "orders",
+                    models.JSONField(
+                        default=list, help_text="[market, key, contract, shares] of each fill, in order."
+                    ),
+                ),
+                ("quiz_attempts", models.PositiveIntegerField(default=0)),
+                (
+                    "first_mistakes",
+                    models.JSONField(default=list, help_text="The quiz items missed at the first attempt."),
+                ),
+                ("passed_at", models.DateTimeField(null=True)),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="practice",
+                        to="markets.seat",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="HelpRequest",
             fields=[
                 (
@@ -459,6 +533,66 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="api_token",
                         to="markets.seat",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StandingOrder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="Chosen by the client, so that a retry is harmless.", max_length=64
+                    ),
+                ),
+                (
+                    "belief_contract",
+                    models.CharField(help_text="What `probability` is the chance of.", max_length=200),
+                ),
+                ("probability", models.FloatField()),
+                ("budget_micros", models.BigIntegerField(help_text="The most to spend in all.")),
+                (
+                    "contract",
+                    models.CharField(
+                        help_text="What it buys: the belief's, or all the rest.", max_length=200
+                    ),
+                ),
+                (
+                    "limit_micros",
+                    models.BigIntegerField(help_text="What a share of that is worth to its owner."),
+                ),
+                ("shares", models.PositiveIntegerField(default=0)),
+                ("spent_micros", models.BigIntegerField(default=0)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("reached", "Stopped: the price reached your probability."),
+                            ("limit", "Stopped: one more share would pass your spending limit."),
+                            ("cash", "Stopped: you do not have enough cash left in this market."),
+                            ("closed", "Stopped: the market closed."),
+                            ("cancelled", "Stopped at your request."),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                ("placed_at", models.DateTimeField()),
+                ("ended_tick", models.PositiveIntegerField(null=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="standing_orders",
+                        to="markets.event",
                     ),
                 ),
             ],
@@ -553,6 +687,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "standing_order",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trades",
+                        to="markets.standingorder",
+                    ),
+                ),
+                (
                     "wallet",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -561,6 +704,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="standingorder",
+            name="wallet",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="standing_orders",
+                to="markets.wallet",
+            ),
         ),
         migrations.AddField(
             model_name="order",
@@ -630,6 +783,22 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="trade",
             constraint=models.UniqueConstraint(fields=("market", "number"), name="trades_are_numbered"),
+        ),
+        migrations.AddIndex(
+            model_name="standingorder",
+            index=models.Index(
+                condition=models.Q(("state", "active")), fields=["event", "id"], name="standing_of_event"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="standingorder",
+            constraint=models.UniqueConstraint(fields=("wallet", "key"), name="one_standing_order_per_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="standingorder",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "active")), fields=("wallet",), name="one_standing_order"
+            ),
         ),
         migrations.AddIndex(
             model_name="order",

@@ -1,7 +1,8 @@
 from importlib import import_module
 
 from markets.models.events import ApiToken, Arm, Briefing, Event, EventState, Gap, Market, Seat
-from markets.models.ledger import Order, OrderState, PricePoint, Trade, Wallet
+from markets.models.ledger import Order, OrderState, PricePoint, StandingOrder, StandingState, Trade, Wallet
+from markets.models.practice import Practice
 from markets.models.questions import Question, QuestionKind, Resolution
 
 # Django looks for an app's models here only; these two packages keep their own.
@@ -18,11 +19,14 @@ __all__ = [
     "Market",
     "Order",
     "OrderState",
+    "Practice",
     "PricePoint",
     "Question",
     "QuestionKind",
     "Resolution",
     "Seat",
+    "StandingOrder",
+    "StandingState",
     "Trade",
     "Wallet",
 ]

@@ -8,7 +8,7 @@ from studies.models import AppendOnly
 
 REFUSALS = {
     Refusal.CASH.value: _("You do not have enough cash left in this market."),
-    Refusal.SHARES.value: _("You do not hold that share."),
+    Refusal.SHARES.value: _("You do not hold the shares that you tried to sell."),
     Refusal.LIMIT.value: _("The price moved past your limit before the order could be filled."),
     Refusal.CLOSED.value: _("The market closed before the order could be filled."),
 }
@@ -64,6 +64,46 @@ class Order(models.Model):
         ]
 
 
+class StandingState(models.TextChoices):
+    """The label of each ending is what the trader is told."""
+
+    ACTIVE = "active"
+    REACHED = "reached", _("Stopped: the price reached your probability.")
+    LIMIT = "limit", _("Stopped: one more share would pass your spending limit.")
+    CASH = "cash", _("Stopped: you do not have enough cash left in this market.")
+    CLOSED = "closed", _("Stopped: the market closed.")
+    CANCELLED = "cancelled", _("Stopped at your request.")
+
+
+class StandingOrder(models.Model):
+    """Trade to my probability: it buys one share a tick until it ends. See markets.standing."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="standing_orders")
+    wallet = models.ForeignKey(Wallet, models.CASCADE, related_name="standing_orders", db_index=False)
+    key = models.CharField(max_length=64, help_text="Chosen by the client, so that a retry is harmless.")
+    belief_contract = models.CharField(max_length=200, help_text="What `probability` is the chance of.")
+    probability = models.FloatField()
+    budget_micros = models.BigIntegerField(help_text="The most to spend in all.")
+    contract = models.CharField(max_length=200, help_text="What it buys: the belief's, or all the rest.")
+    limit_micros = models.BigIntegerField(help_text="What a share of that is worth to its owner.")
+    shares = models.PositiveIntegerField(default=0)
+    spent_micros = models.BigIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=StandingState, default=StandingState.ACTIVE)
+    placed_at = models.DateTimeField()
+    ended_tick = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["wallet", "key"], name="one_standing_order_per_key"),
+            models.UniqueConstraint(
+                fields=["wallet"], condition=Q(state="active"), name="one_standing_order"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["event", "id"], condition=Q(state="active"), name="standing_of_event")
+        ]
+
+
 class Trade(AppendOnly):
     market = models.ForeignKey(Market, models.CASCADE, related_name="trades", db_index=False)
     number = models.PositiveIntegerField(help_text="Counts from 1 in each market.")
@@ -71,6 +111,7 @@ class Trade(AppendOnly):
     at = models.DateTimeField()
     wallet = models.ForeignKey(Wallet, models.CASCADE, related_name="trades")
     order = models.OneToOneField(Order, models.CASCADE, null=True, related_name="trade")
+    standing_order = models.ForeignKey(StandingOrder, models.CASCADE, null=True, related_name="trades")
     bot = models.PositiveIntegerField(null=True, help_text="Which of the wallet's bots bought.")
     by_bot = models.BooleanField(help_text="True for the event's bots and for a researcher's API bot.")
     contract = models.CharField(max_length=200)

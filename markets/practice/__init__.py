@@ -1,0 +1,1 @@
+"""Instructions, practice markets and a quiz, before real money."""
