@@ -138,6 +138,10 @@ AUTOMATED_TRADERS = {
     "population": "botengine.enlistment.PopulationKind",
     "forecaster": "botengine.forecaster.enlistment.ForecasterKind",
 }
+# Language-model servers on private addresses that studies may use, each as host:port. See docs/forecaster.md.
+FORECASTER_PRIVATE_SERVERS = env.list("FORECASTER_PRIVATE_SERVERS", default=[])
+# Models and adapter folders that studies may run in the worker itself. Needs the `finetune` extra.
+FORECASTER_LOCAL_MODELS = env.list("FORECASTER_LOCAL_MODELS", default=[])
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["markets.api.authentication.TokenAuthentication"],
