@@ -1,12 +1,16 @@
 """Which step of an event a participant is on. Pages, the socket and the API all ask here."""
 
+from collections.abc import Callable
+from functools import cache
+
 from django.db import models
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from markets.models import EventState, Seat
-from participants.consent import has_consented
+from markets.models import Event, EventState, Seat
+from participants.consent import consenting
 from participants.models import ParticipantKind
-from surveys.administering import has_finished
+from surveys.models import Response
 
 
 class Step(models.TextChoices):
@@ -15,29 +19,56 @@ class Step(models.TextChoices):
     LOBBY = "lobby", _("Lobby")
     TRADING = "trade", _("Trading")
     POST_SURVEY = "after", _("Last survey")
+    DEBRIEF = "debrief", _("Debriefing")
     PAYOUT = "payout", _("Payout")
     OUT = "out", _("Not taking part")
 
 
 # Beliefs are asked for before any price is shown, and surprise before any outcome.
-SEES_QUESTIONS = (Step.PRE_SURVEY, Step.LOBBY, Step.TRADING, Step.POST_SURVEY, Step.PAYOUT)
-SEES_PRICES = (Step.LOBBY, Step.TRADING, Step.POST_SURVEY, Step.PAYOUT)
+SEES_PRICES = (Step.LOBBY, Step.TRADING, Step.POST_SURVEY, Step.DEBRIEF, Step.PAYOUT)
+SEES_QUESTIONS = (Step.PRE_SURVEY, *SEES_PRICES)
 SEES_OUTCOMES = (Step.PAYOUT,)
 
 
 def current_step(seat: Seat) -> Step:
-    event, participant = seat.event, seat.participant
-    is_person = participant.kind == ParticipantKind.PERSON
+    return _step(seat, lambda step: _yet_to_do(seat.event, step).filter(pk=seat.pk).exists())
 
-    def owes(survey_id: int | None) -> bool:
-        return is_person and survey_id is not None and not has_finished(survey_id, participant)
 
+def current_steps(event: Event) -> list[tuple[Seat, Step]]:
+    """Every seat, with its participant loaded, in a number of queries that does not grow."""
+
+    @cache
+    def behind(step: Step) -> set[int]:
+        return set(_yet_to_do(event, step).values_list("pk", flat=True))
+
+    def step_of(seat: Seat) -> Step:
+        return _step(seat, lambda step: seat.pk in behind(step))
+
+    seats = event.seats.select_related("participant").order_by("participant__number")
+    return [(seat, step_of(seat)) for seat in seats]
+
+
+def _step(seat: Seat, is_undone: Callable[[Step], bool]) -> Step:
+    event = seat.event
     if event.has_ended and seat.arrived_at:
-        return Step.POST_SURVEY if seat.is_active and owes(event.post_survey_id) else Step.PAYOUT
-    if event.has_ended or not seat.is_active:
+        tasks = [Step.POST_SURVEY, Step.DEBRIEF] if seat.is_active else [Step.DEBRIEF]
+        then = Step.PAYOUT
+    elif event.has_ended or not seat.is_active:
         return Step.OUT
-    if is_person and not has_consented(participant):
-        return Step.CONSENT
-    if not seat.arrived_at and owes(event.pre_survey_id):
-        return Step.PRE_SURVEY
-    return Step.LOBBY if event.state == EventState.SCHEDULED else Step.TRADING
+    else:
+        tasks = [Step.CONSENT] if seat.arrived_at else [Step.CONSENT, Step.PRE_SURVEY]
+        then = Step.LOBBY if event.state == EventState.SCHEDULED else Step.TRADING
+    return next(filter(is_undone, tasks), then) if seat.participant.kind == ParticipantKind.PERSON else then
+
+
+def _yet_to_do(event: Event, step: Step) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(event=event)
+    if step == Step.CONSENT:
+        return seats.exclude(participant__in=consenting(event.study_id))
+    if step == Step.DEBRIEF:
+        return seats.filter(debriefing=None, event__study__protocol__debriefing__gt="")
+    survey_id = event.pre_survey_id if step == Step.PRE_SURVEY else event.post_survey_id
+    if survey_id is None:
+        return seats.none()
+    finished = Response.objects.filter(administration=survey_id, finished_at__isnull=False)
+    return seats.exclude(participant__in=finished.values("participant"))

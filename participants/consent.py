@@ -71,9 +71,9 @@ def has_consented(participant: Participant) -> bool:
     return participant.consents.filter(form=_latest_form(participant.study_id)).exists()
 
 
-def consenting(study: Study) -> QuerySet[Participant]:
+def consenting(study_id: int) -> QuerySet[Participant]:
     """Those who have signed the current version."""
-    return study.participants.filter(consents__form=_latest_form(study.pk))
+    return Participant.objects.filter(consents__form=_latest_form(study_id))
 
 
 @transaction.atomic

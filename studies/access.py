@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from studies.errors import Refused
-from studies.models import Role, StaffMember, User
+from studies.models import Role, StaffMember, Study, User
 
 View = Callable[..., HttpResponseBase]
 
@@ -66,12 +66,13 @@ def staff_with(*roles: Role) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, study_id: int, **kwargs: Any) -> HttpResponseBase:
-            members = StaffMember.objects.filter(study_id=study_id, user=current_user(request))
-            held = list(members.select_related("study"))
+            members = StaffMember.objects.filter(user=current_user(request)).select_related("study")
+            held = list(members.filter(study=study_id)) or list(members.filter(study__copies=study_id))
             if not held:
                 raise Http404
             request.study_roles = frozenset(member.role for member in held)  # type: ignore[attr-defined]
-            request.study = study = held[0].study  # type: ignore[attr-defined]
+            study = held[0].study if held[0].study_id == study_id else Study.objects.get(pk=study_id)
+            request.study = study  # type: ignore[attr-defined]
             if not holds(roles_in(request), roles):
                 raise PermissionDenied
             with timezone.override(study.time_zone):

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from markets.views import journey
+
+urlpatterns = [path("e/<slug:slug>/debrief/", journey.debrief, name="step_debrief")]

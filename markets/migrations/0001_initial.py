@@ -150,6 +150,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Entrance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("places", models.PositiveIntegerField(blank=True, null=True)),
+                ("open_sign_up", models.BooleanField(default=True)),
+                (
+                    "prolific_code",
+                    models.CharField(blank=True, help_text="Empty if Prolific is not used.", max_length=40),
+                ),
+                (
+                    "prolific_token",
+                    models.CharField(blank=True, help_text="The secret in Prolific's link.", max_length=64),
+                ),
+                (
+                    "confirmed_public",
+                    models.JSONField(
+                        default=list,
+                        help_text="The questions that staff agreed to pay on, though their outcomes are public.",
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entrance",
+                        to="markets.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Announcement",
             fields=[
                 (
@@ -357,6 +393,27 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Reminder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("starts_at", models.DateTimeField()),
+                ("hours_before", models.PositiveSmallIntegerField()),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reminders",
+                        to="markets.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Resolution",
             fields=[
                 (
@@ -499,6 +556,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Debriefing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("read_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="debriefing",
+                        to="markets.seat",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -593,6 +670,24 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="standing_orders",
                         to="markets.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Waiver",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reason", models.CharField(max_length=300)),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="waiver", to="markets.seat"
                     ),
                 ),
             ],
@@ -726,6 +821,57 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Application",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("invited", "Invited"),
+                            ("applied", "Signed up"),
+                            ("waiting", "On the waiting list"),
+                            ("admitted", "Has a place"),
+                            ("declined", "Declined"),
+                        ],
+                        default="applied",
+                        max_length=10,
+                    ),
+                ),
+                ("is_approved", models.BooleanField(default=False)),
+                (
+                    "queued_at",
+                    models.DateTimeField(help_text="When they joined the waiting list.", null=True),
+                ),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="applications",
+                        to="participants.participant",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="applications",
+                        to="markets.event",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("event", "participant"), name="one_application_each")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="PricePoint",
             fields=[
                 (
@@ -759,6 +905,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="market",
             constraint=models.UniqueConstraint(fields=("event", "arm", "question"), name="one_market_each"),
+        ),
+        migrations.AddConstraint(
+            model_name="reminder",
+            constraint=models.UniqueConstraint(
+                fields=("event", "starts_at", "hours_before"), name="each_reminder_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="seat",

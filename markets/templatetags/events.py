@@ -5,6 +5,7 @@ from django import template
 
 from markets.journey import Step
 from markets.models import Event
+from participants.protocol import protocol_of
 
 register = template.Library()
 
@@ -19,6 +20,7 @@ def length(ticks: int) -> str:
 def steps_of(event: Event) -> list[Step]:
     absent = {
         Step.OUT: True,
+        Step.DEBRIEF: not protocol_of(event.study).debriefing,
         Step.PRE_SURVEY: not event.pre_survey_id,
         Step.POST_SURVEY: not event.post_survey_id,
     }

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from markets.admission.models import Debriefing
 from markets.api_tokens import seat_token
 from markets.journey import SEES_QUESTIONS, Step
 from markets.models import Event, EventState, Question, Seat
@@ -12,6 +13,7 @@ from markets.seating import arrive, join_event
 from markets.views.access import at_step, step_url
 from markets.views.questions import paper_response
 from participants.enrolment import enrol
+from participants.protocol import protocol_of
 from participants.views import consent_step
 from studies.access import current_user, public
 from surveys.views import survey_step
@@ -87,3 +89,12 @@ def read_paper(request: HttpRequest, seat: Seat, position: int) -> HttpResponseB
 def api_token(request: HttpRequest, seat: Seat) -> HttpResponse:
     token = seat_token(seat) if request.method == "POST" else None
     return render(request, "markets/journey/api_token.html", {"token": token, "event": seat.event})
+
+
+@at_step([Step.DEBRIEF, Step.PAYOUT])
+def debrief(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST":
+        Debriefing.objects.get_or_create(seat=seat)
+        return redirect(step_url(seat))
+    context = {"event": seat.event, "seat": seat, "debriefing": protocol_of(seat.event.study).debriefing}
+    return render(request, "markets/journey/debrief.html", context)

@@ -56,6 +56,16 @@ class Migration(migrations.Migration):
                     "closed_at",
                     models.DateTimeField(help_text="When its identities were cut loose.", null=True),
                 ),
+                (
+                    "copy_of",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="copies",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -23,6 +23,8 @@ class Study(models.Model):
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
     # A demonstration or a rehearsal: its participants may be scripted, and its money is owed to nobody.
     is_practice = models.BooleanField(default=False)
+    # For a rehearsal: the study that it copies, whose staff may open it.
+    copy_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="copies")
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, help_text="When its identities were cut loose.")
 
