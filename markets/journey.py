@@ -16,6 +16,7 @@ from surveys.models import Response
 class Step(models.TextChoices):
     CONSENT = "consent", _("Consent")
     PRE_SURVEY = "before", _("First survey")
+    PRACTICE = "practice", _("Practice")
     LOBBY = "lobby", _("Lobby")
     TRADING = "trade", _("Trading")
     POST_SURVEY = "after", _("Last survey")
@@ -26,7 +27,7 @@ class Step(models.TextChoices):
 
 # Beliefs are asked for before any price is shown, and surprise before any outcome.
 SEES_PRICES = (Step.LOBBY, Step.TRADING, Step.POST_SURVEY, Step.DEBRIEF, Step.PAYOUT)
-SEES_QUESTIONS = (Step.PRE_SURVEY, *SEES_PRICES)
+SEES_QUESTIONS = (Step.PRE_SURVEY, Step.PRACTICE, *SEES_PRICES)
 SEES_OUTCOMES = (Step.PAYOUT,)
 
 
@@ -56,7 +57,7 @@ def _step(seat: Seat, is_undone: Callable[[Step], bool]) -> Step:
     elif event.has_ended or not seat.is_active:
         return Step.OUT
     else:
-        tasks = [Step.CONSENT] if seat.arrived_at else [Step.CONSENT, Step.PRE_SURVEY]
+        tasks = [Step.CONSENT] if seat.arrived_at else [Step.CONSENT, Step.PRE_SURVEY, Step.PRACTICE]
         then = Step.LOBBY if event.state == EventState.SCHEDULED else Step.TRADING
     return next(filter(is_undone, tasks), then) if seat.participant.kind == ParticipantKind.PERSON else then
 
@@ -65,6 +66,8 @@ def _yet_to_do(event: Event, step: Step) -> QuerySet[Seat]:
     seats = Seat.objects.filter(event=event)
     if step == Step.CONSENT:
         return seats.exclude(participant__in=consenting(event.study_id))
+    if step == Step.PRACTICE:
+        return seats.filter(practice__passed_at=None) if event.requires_practice else seats.none()
     if step == Step.DEBRIEF:
         return seats.filter(debriefing=None, event__study__protocol__debriefing__gt="")
     survey_id = event.pre_survey_id if step == Step.PRE_SURVEY else event.post_survey_id

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from markets.event_day.assignment import assign_seat
 from markets.locks import lock_event, lock_out_orders
 from markets.models import ApiToken, Event, EventState, OrderState, Seat, Wallet
 from markets.trading import cancel_order
@@ -63,9 +64,10 @@ def arrive(seat: Seat) -> None:
         lock_event(event)
         now = timezone.now()
         if not event.has_ended and Seat.objects.filter(pk=seat.pk, arrived_at=None).update(arrived_at=now):
+            assign_seat(seat)
             cash = event.endowment_micros
             Wallet.objects.bulk_create(
                 Wallet(market=market, seat=seat, endowment_micros=cash, cash_micros=cash)
                 for market in event.markets.filter(arm=seat.arm).order_by("position")
             )
-    seat.refresh_from_db(fields=["arrived_at"])
+    seat.refresh_from_db(fields=["arrived_at", "arm", "briefing"])

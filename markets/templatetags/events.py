@@ -20,6 +20,7 @@ def length(ticks: int) -> str:
 def steps_of(event: Event) -> list[Step]:
     absent = {
         Step.OUT: True,
+        Step.PRACTICE: not event.requires_practice,
         Step.DEBRIEF: not protocol_of(event.study).debriefing,
         Step.PRE_SURVEY: not event.pre_survey_id,
         Step.POST_SURVEY: not event.post_survey_id,

@@ -58,9 +58,9 @@ def post_survey(request: HttpRequest, seat: Seat) -> HttpResponse:
     assert seat.event.post_survey is not None
     piped = {}
     for market in seat.event.markets.filter(arm=seat.arm).select_related("question"):
-        price = (
-            _("its opening price, with no trades") if market.forecast is None else f"{market.forecast:.0%}"
-        )
+        price = _("its opening price, with no trades")
+        if market.trade_count:
+            price = market.question.describe(market.book().prices)
         piped[market.question.key] = {"closing_price": price}
     return survey_step(request, seat.event.post_survey, seat.participant, SHELL, piped, may_decline=True)
 

@@ -40,7 +40,7 @@ def test_at_each_step_every_other_step_leads_back_to_it_and_no_secret_shows():
     ]
     for step, move_on in way:
         here = reverse(f"step_{step}", args=[event.slug])
-        for other in set(Step) - {step}:
+        for other in set(Step) - {step, Step.PRACTICE}:
             assert client.post(reverse(f"step_{other}", args=[event.slug])).url == here
         page = client.get(here)
         assert page.status_code == 200
