@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 
 import numpy as np
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,11 +19,12 @@ from markets.locks import lock_event, lock_out_orders
 from markets.models import Arm, Event, EventState, Market, OrderState, Question
 from markets.settlement import award_fees
 from markets.stream.publishing import publish_state
+from markets.survey_items import survey_items
 from participants.consent import current_form
 from studies.errors import Refused
 from studies.models import User
 from studies.trail import record
-from surveys.administering import Item, administer
+from surveys.administering import administer
 
 MAX_QUESTIONS = 100
 MAX_LENGTH = timedelta(days=2 * 366)
@@ -46,7 +46,12 @@ def save_draft(event: Event, questions: Sequence[Question], by: User | None) -> 
     event.markets.all().delete()
     Market.objects.bulk_create(
         Market(
-            event=event, question=question, arm=arm, position=position, shares=[0] * question.outcome_count
+            event=event,
+            question=question,
+            arm=arm,
+            position=position,
+            shares=[0] * question.outcome_count,
+            prior=question.prior,
         )
         for arm in (*event.people_arms, Arm.BOTS)
         for position, question in enumerate(questions)
@@ -74,10 +79,7 @@ def publish_event(event: Event, by: User | None, rehearsal_secret: str = "") -> 
         raise Refused(_("Only a rehearsal may choose the draw's secret."))
     _require_time_to_trade(event, timezone.now())
     questions = event.questions
-    items = [
-        Item(key=q.key, title=str(q), text=q.text, link=reverse("read_question", args=[event.slug, position]))
-        for position, q in enumerate(questions)
-    ]
+    items = survey_items(event)
     if event.pre_instrument:
         event.pre_survey = administer(event.pre_instrument, _("%s: before") % event.name, items)
     if event.post_instrument:

@@ -1,28 +1,56 @@
-from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from markets.models import Event, Question
+from markets.forms.local_time import LocalTimeField, clean_future_time, occurrence_field
+from markets.lifecycle import MAX_LENGTH, MAX_QUESTIONS
+from markets.models import Briefing, Event, Question
 from studies.forms import MoneyField
 from studies.money import format_money, smallest_unit_micros
 
-MAX_MINUTES = 2 * 366 * 24 * 60
+MAX_MINUTES = int(MAX_LENGTH.total_seconds()) // 60
+MAX_ORDER_SHARES = 10_000
+MAX_PEOPLE = 100_000
+ALL_CHOSEN_UP_TO = 10
+
+# What a newcomer can leave as it is: a heading, a hint, and the fields behind it.
+_FOLDED = [
+    (
+        _("Arms and bots"),
+        _("who trades with the bots, and what people are told"),
+        ["has_humans_arm", "briefings", "bots_percent"],
+    ),
+    (_("Surveys"), _("before and after trading"), ["pre_instrument", "post_instrument"]),
+    (
+        _("Trading rules"),
+        _("practice, standing orders, order size, API"),
+        ["requires_practice", "allows_standing_orders", "max_order_shares", "allows_api"],
+    ),
+    (
+        _("A long event"),
+        _("closes on a date; people join late"),
+        ["closes_at", "occurrence", "expected_people"],
+    ),
+]
 
 
 class EventForm(forms.ModelForm[Event]):
     questions = forms.ModelMultipleChoiceField(
-        Question.objects.none(), label=_("Questions"), widget=forms.CheckboxSelectMultiple
+        Question.objects.none(),
+        label=_("Questions"),
+        error_messages={"required": _("Choose at least one question.")},
     )
     minutes = forms.DecimalField(
         label=_("Length of trading, in minutes"),
         min_value=Decimal("0.1"),
         max_value=MAX_MINUTES,
         decimal_places=2,
+        required=False,
     )
+    closes_at = LocalTimeField()
+    occurrence = occurrence_field()
     endowment_micros = MoneyField(label=_("Starting cash in each market"), min_value=Decimal("0.01"))
     fee_micros = MoneyField(label=_("Fee for taking part"))
     share_micros = MoneyField(label=_("What a winning share pays"), min_value=Decimal("0.01"))
@@ -30,47 +58,107 @@ class EventForm(forms.ModelForm[Event]):
         label=_("The bots' share of all the money, in percent"),
         min_value=0,
         max_value=95,
-        help_text=_("At 50, the bots together have as much as the people together."),
+        help_text=_("At 50, the bots together have as much as the people together. At 0 there are none."),
     )
-
-    field_order = [
-        "name",
-        "questions",
-        "minutes",
-        "endowment_micros",
-        "share_micros",
-        "fee_micros",
-        "min_trades",
-    ]
+    briefings = forms.MultipleChoiceField(
+        label=_("What people are told about the bots"),
+        choices=Briefing.choices,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Tick several, and each person gets one at random. Consent always discloses the bots."),
+        error_messages={"required": _("Tick at least one.")},
+    )
+    max_order_shares = forms.IntegerField(
+        label=_("Most shares in one order"),
+        min_value=1,
+        max_value=MAX_ORDER_SHARES,
+        help_text=_("About 100 suits a number question, whose shares are cheap."),
+    )
+    expected_people = forms.IntegerField(
+        label=_("How many people you expect"),
+        min_value=1,
+        max_value=MAX_PEOPLE,
+        required=False,
+        help_text=_(
+            "Markets are sized when trading opens: for this many, or for those who have joined if more."
+        ),
+    )
 
     class Meta:
         model = Event
         fields = [
-            *("name", "endowment_micros", "fee_micros", "share_micros", "min_trades"),
-            *("pre_instrument", "post_instrument", "allows_api"),
+            *("name", "closes_at", "endowment_micros", "fee_micros", "share_micros", "min_trades"),
+            *("has_humans_arm", "briefings", "expected_people", "pre_instrument", "post_instrument"),
+            *("requires_practice", "allows_standing_orders", "max_order_shares", "allows_api"),
         ]
         labels = {
-            "min_trades": _("Trades needed to be paid more than the fee"),
+            "min_trades": _("Trades needed to earn more than the fee"),
+            "has_humans_arm": _("Add a humans-only arm"),
             "pre_instrument": _("Survey before trading"),
             "post_instrument": _("Survey after trading"),
+            "requires_practice": _("People try a practice market and pass a short quiz first"),
+            "allows_standing_orders": _("Allow “trade to my probability”"),
             "allows_api": _("Participants may trade through the API"),
+        }
+        help_texts = {
+            "name": _("Participants see it."),
+            "has_humans_arm": _(
+                "Half of the people, at random, trade without bots. Neither arm sees the other's prices. "
+                "A bots-only arm always runs alongside."
+            ),
+            "allows_standing_orders": _(
+                "A standing order buys one share a second until the price reaches the person's number or "
+                "their spending limit."
+            ),
         }
 
     def __init__(self, data: Any, instance: Event) -> None:
+        study = instance.study
+        self.catalogue = list(study.questions.order_by("pk").values_list("pk", "key", "title"))
+        if instance.pk:
+            chosen = [question.pk for question in instance.questions]
+        else:
+            chosen = [row[0] for row in self.catalogue] if len(self.catalogue) <= ALL_CHOSEN_UP_TO else []
         initial = {
-            "questions": instance.questions if instance.pk else [],
-            "minutes": f"{round(instance.duration_ticks / 60, 2):g}",
+            "questions": chosen,
+            "minutes": "" if instance.closes_at else f"{round(instance.duration_ticks / 60, 2):.10g}",
             "bots_percent": round(instance.bots_share * 100),
         }
         super().__init__(data, instance=instance, initial=initial)
         fields: dict[str, Any] = self.fields
-        fields["questions"].queryset = instance.study.questions.order_by("pk")
-        fields["questions"].label_from_instance = lambda q: f"{q.title} ({q.key})" if q.title else q.key
+        fields["questions"].queryset = study.questions.order_by("pk")
+        fields["closes_at"].label = _("Close trading on this date (%s)") % study.time_zone
+        fields["closes_at"].help_text = _("If you give a date, the length in minutes is not used.")
         for name in ("pre_instrument", "post_instrument"):
-            fields[name].queryset = instance.study.instruments.order_by("pk")
+            fields[name].queryset = study.instruments.order_by("pk")
             fields[name].empty_label = _("None")
         for name in ("endowment_micros", "fee_micros", "share_micros"):
-            fields[name].label = f"{fields[name].label} ({instance.study.currency})"
+            fields[name].label = f"{fields[name].label} ({study.currency})"
+
+    def question_options(self) -> list[tuple[int, str, str, bool]]:
+        """Drawn by the page itself, because Django's widget is slow with thousands of options."""
+        chosen = {str(pk) for pk in self["questions"].value() or ()}
+        return [(pk, key, title, str(pk) in chosen) for pk, key, title in self.catalogue]
+
+    def pay_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("fee_micros", "endowment_micros", "share_micros", "min_trades")]
+
+    def folded_sections(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "heading": heading,
+                "hint": hint,
+                "fields": [self[name] for name in names if not self[name].is_hidden],
+                "is_open": any(self[name].errors for name in names)
+                or ("closes_at" in names and bool(self["closes_at"].value())),
+            }
+            for heading, hint, names in _FOLDED
+        ]
+
+    def clean_questions(self) -> list[Question]:
+        questions = list(self.cleaned_data["questions"])
+        if len(questions) > MAX_QUESTIONS:
+            raise forms.ValidationError(_("An event can have at most %d questions.") % MAX_QUESTIONS)
+        return questions
 
     def clean(self) -> dict[str, Any]:
         data, currency = self.cleaned_data, self.instance.study.currency
@@ -81,44 +169,43 @@ class EventForm(forms.ModelForm[Event]):
             )
         if "endowment_micros" in data and data["endowment_micros"] < data.get("share_micros", 0):
             self.add_error("endowment_micros", _("This must be at least what one share pays."))
+        self._clean_length()
         if not self.errors:
-            self.instance.duration_ticks = round(data["minutes"] * 60)
             self.instance.bots_share = data["bots_percent"] / 100
         return data
 
+    def _clean_length(self) -> None:
+        clean_future_time(self, "closes_at")
+        data, event = self.cleaned_data, self.instance
+        if data.get("closes_at"):
+            event.closes_at = data["closes_at"]
+            if event.seconds_to_closing_date > MAX_LENGTH.total_seconds():
+                self.add_error("closes_at", _("An event can last two years at most."))
+            else:
+                event.duration_ticks = max(1, event.seconds_to_closing_date)
+        elif data.get("minutes"):
+            event.duration_ticks = round(data["minutes"] * 60)
+        elif not self.has_error("minutes") and not self.has_error("closes_at"):
+            self.add_error("minutes", _("Give the length of trading, or a closing date further down."))
+
 
 class ScheduleForm(forms.Form):
-    starts_at = forms.CharField(required=False, widget=forms.TextInput({"type": "datetime-local"}))
-    occurrence = forms.ChoiceField(label=_("Which one?"), required=False, widget=forms.HiddenInput)
+    starts_at = LocalTimeField()
+    occurrence = occurrence_field()
 
     def __init__(self, data: Any, event: Event) -> None:
-        start = event.starts_at and f"{timezone.localtime(event.starts_at):%Y-%m-%dT%H:%M}"
-        super().__init__(data, initial={"starts_at": start})
+        super().__init__(data, initial={"starts_at": event.starts_at})
         self.fields["starts_at"].label = _("Open trading by itself at (%s)") % event.study.time_zone
-        self.fields["occurrence"].choices = [("0", ""), ("1", "")]  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
-        text = self.cleaned_data.get("starts_at")
-        try:
-            self.cleaned_data["starts_at"] = self._moment(text) if text else None
-        except forms.ValidationError as error:
-            self.add_error("starts_at", error)
+        clean_future_time(self, "starts_at")
         return self.cleaned_data
 
-    def _moment(self, text: str) -> datetime:
-        zone = timezone.get_current_timezone()
-        try:
-            wall = datetime.fromisoformat(text).replace(tzinfo=None)
-            first, second = (wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
-        except (ValueError, OverflowError):
-            raise forms.ValidationError(_("Enter a date and a time.")) from None
-        if first > second:
-            raise forms.ValidationError(_("That time does not exist: the clocks go forward over it."))
-        if first < second and not self.cleaned_data.get("occurrence"):
-            choices = [("0", _("Before the clocks go back")), ("1", _("After the clocks go back"))]
-            self.fields["occurrence"].widget = forms.RadioSelect(choices=choices)
-            raise forms.ValidationError(_("The clocks go back that night, so this time happens twice."))
-        moment = second if self.cleaned_data.get("occurrence") == "1" else first
-        if moment < timezone.now():
-            raise forms.ValidationError(_("That time has passed."))
-        return moment
+
+class ExtendForm(forms.Form):
+    amount = forms.IntegerField(
+        label=_("How much time to add"), min_value=1, max_value=MAX_MINUTES, initial=5
+    )
+    unit = forms.TypedChoiceField(
+        label=_("Unit"), coerce=int, choices=[(60, _("minutes")), (3600, _("hours")), (86400, _("days"))]
+    )

@@ -365,6 +365,12 @@ class Migration(migrations.Migration):
                 ("bot_trades", models.PositiveIntegerField(default=0)),
                 ("human_trades", models.PositiveIntegerField(default=0)),
                 (
+                    "closed_tick",
+                    models.PositiveIntegerField(
+                        help_text="Its last tick, if it closed before its event.", null=True
+                    ),
+                ),
+                (
                     "event",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

@@ -160,6 +160,9 @@ class Market(models.Model):
     prior = models.JSONField(null=True, help_text="Opening prices, if they are not equal.")
     bot_trades = models.PositiveIntegerField(default=0)
     human_trades = models.PositiveIntegerField(default=0)
+    closed_tick = models.PositiveIntegerField(
+        null=True, help_text="Its last tick, if it closed before its event."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "arm", "question"], name="one_market_each")]

@@ -10,17 +10,21 @@ from django.views.decorators.http import require_POST
 
 from markets.api.authentication import READING_ROLES
 from markets.api_tokens import add_api_bot, staff_token
+from markets.event_day.monitor import arms_of, market_rows
+from markets.event_day.presets import DEFAULT_PRESET, PRESETS
 from markets.forms.events import EventForm, ScheduleForm
 from markets.lifecycle import (
     close_event,
     delete_draft,
     open_event,
+    pause_event,
     publish_event,
     require_state,
+    resume_event,
     save_draft,
     schedule_event,
 )
-from markets.models import Event, EventState
+from markets.models import Event, EventState, Question
 from markets.resolving import ranking
 from markets.settlement import draw_paying_market, settle_event
 from markets.views.access import event_staff_with
@@ -28,11 +32,12 @@ from participants.models import ParticipantKind
 from studies.access import current_user, staff_with
 from studies.links import absolute_url
 from studies.models import Role, Study, User
-from surveys.ready_made import pilot_surveys
 
 ACTIONS: dict[str, Callable[[Event, User], None]] = {
     "publish": publish_event,
     "open": open_event,
+    "pause": pause_event,
+    "resume": resume_event,
     "close": close_event,
     "draw": draw_paying_market,
     "settle": settle_event,
@@ -46,17 +51,19 @@ def events(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "markets/events.html", {"events": listed})
 
 
-def _edit(request: HttpRequest, event: Event) -> HttpResponse:
+def _edit(request: HttpRequest, event: Event, **context: Any) -> HttpResponse:
     form = EventForm(request.POST or None, event)
     if form.is_valid():
-        return redirect(save_draft(event, list(form.cleaned_data["questions"]), by=current_user(request)))
-    return render(request, "markets/edit_event.html", {"form": form, "event": event})
+        return redirect(save_draft(event, form.cleaned_data["questions"], by=current_user(request)))
+    return render(request, "markets/edit_event.html", {"form": form, "event": event, **context})
 
 
 @staff_with(Role.MANAGER)
 def new_event(request: HttpRequest, study: Study) -> HttpResponse:
-    before, after = pilot_surveys(study)
-    return _edit(request, Event(study=study, pre_instrument=before, post_instrument=after))
+    key = request.GET.get("preset", DEFAULT_PRESET)
+    if key not in PRESETS:
+        raise Http404
+    return _edit(request, PRESETS[key].new_event(study), presets=PRESETS, chosen_preset=key)
 
 
 @event_staff_with(Role.MANAGER)
@@ -65,27 +72,49 @@ def edit_event(request: HttpRequest, event: Event) -> HttpResponse:
     return _edit(request, event)
 
 
-def _overview(request: HttpRequest, event: Event, schedule_form: ScheduleForm) -> HttpResponse:
-    rows: dict[int, dict[str, Any]] = {}
-    for market in event.markets.select_related("question__resolution").order_by("position"):
-        rows.setdefault(market.question_id, {"question": market.question})[market.arm] = market
-    for rank, question in enumerate(ranking(event) if event.drawn_at else [], 1):
-        rows[question.pk]["rank"] = rank
-    context = {
+def reload_if_state_changed(request: HttpRequest, event: Event) -> HttpResponse | None:
+    """For a page that refreshes a part of itself, and says in `state` what it was drawn for."""
+    if "HX-Request" in request.headers and request.GET.get("state") != event.state:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return None
+
+
+def _summary(event: Event) -> dict[str, Any]:
+    rows = market_rows(event)
+    ranks = {question.pk: rank for rank, question in enumerate(ranking(event) if event.drawn_at else [], 1)}
+    for row in rows:
+        row["rank"] = ranks.get(row["question"].pk, 0)
+    return {
         "event": event,
-        "rows": rows.values(),
-        "schedule_form": schedule_form,
-        "join_link": absolute_url(event.join_url),
+        "rows": sorted(rows, key=lambda row: row["rank"]),
+        "arms": arms_of(event),
         "people": event.seats.aggregate(joined=Count("pk"), arrived=Count("arrived_at")),
-        "gaps": event.gaps.order_by("-pk")[:10],
+        "gaps": event.gaps.order_by("-pk")[:3],
     }
+
+
+def _awaited(drawn: list[Question]) -> Question | None:
+    """The question whose outcome must be recorded before the event can be settled."""
+    for question in drawn:
+        if not hasattr(question, "resolution"):
+            return question
+        if question.resolution.outcome is not None:
+            break
+    return None
+
+
+def _overview(request: HttpRequest, event: Event, schedule_form: ScheduleForm) -> HttpResponse:
+    context = _summary(event) | {"schedule_form": schedule_form, "join_link": absolute_url(event.join_url)}
+    if event.drawn_at:
+        context["awaited"] = _awaited([row["question"] for row in context["rows"]])
     return render(request, "markets/event.html", context)
 
 
 @event_staff_with(Role.MANAGER, Role.ANALYST)
 def event(request: HttpRequest, event: Event) -> HttpResponse:
-    if request.headers.get("HX-Request") and request.GET.get("state") != event.state:
-        return HttpResponse(headers={"HX-Refresh": "true"})
+    if "HX-Request" in request.headers:
+        reload = reload_if_state_changed(request, event)
+        return reload or render(request, "markets/event_summary.html", _summary(event))
     return _overview(request, event, ScheduleForm(None, event))
 
 
@@ -105,6 +134,8 @@ def act(request: HttpRequest, event: Event, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
     ACTIONS[action](event, current_user(request))
+    if event.state in (EventState.OPEN, EventState.PAUSED):
+        return redirect("live_console", event.study_id, event.pk)
     return redirect(event) if event.pk else redirect("events", event.study_id)
 
 
