@@ -1,66 +1,115 @@
-"""Giving an instrument to participants, page by page."""
+"""Giving an instrument to participants, and keeping their responses."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, TypedDict
+import secrets
+import time
+from collections.abc import Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from participants.models import Participant
-from surveys.models import Administration, Answer, Instrument, Response
+from surveys.cells import Item as Item
+from surveys.knowledge import Setting
+from surveys.models import Administration, Instrument, Response, ResponseState
+from surveys.paging import Sitting
+from surveys.reading import earlier_answers
+from surveys.walking import Progress
+from surveys.wording import plain
+
+Piped = Mapping[str, Mapping[str, str]]
+"""By item key, further values for the texts, such as `closing_price`."""
 
 
-class Item(TypedDict):
-    """What a repeating page is about."""
-
-    key: str
-    title: str
-    text: str
-    link: str
-
-
-@dataclass(frozen=True)
-class Page:
-    title: str
-    questions: list[dict[str, Any]]
-    item: Item | None
+@transaction.atomic
+def administer(instrument: Instrument, name: str, items: list[Item], **fields: Any) -> Administration:
+    current = Instrument.objects.select_for_update(no_key=True).get(pk=instrument.pk)
+    return instrument.administrations.create(
+        name=name[:250], items=items, definition=current.definition, version=current.version, **fields
+    )
 
 
-def administer(instrument: Instrument, name: str, items: list[Item]) -> Administration:
-    return Administration.objects.create(instrument=instrument, name=name, items=items)
-
-
-def pages_of(administration: Administration) -> list[Page]:
-    return [
-        Page(page.get("title", ""), page["questions"], item)
-        for page in administration.instrument.definition["pages"]
-        for item in (administration.items if page.get("repeats") else [None])
-    ]
+def new_progress() -> Progress:
+    return Progress(seed=secrets.randbits(52), opened_at=time.time())
 
 
 def response_of(administration: Administration, participant: Participant) -> Response:
-    return Response.objects.get_or_create(administration=administration, participant=participant)[0]
+    """The person's response, which is started if need be."""
+    mine = Response.objects.filter(administration=administration.pk, participant=participant)
+    if response := mine.select_related("administration").first():
+        return response
+    with transaction.atomic():
+        # The lock keeps an edit from changing the definition under the first response.
+        current = Administration.objects.select_for_update(no_key=True).get(pk=administration.pk)
+        response, is_new = current.responses.get_or_create(participant=participant)
+        if is_new:
+            with answering(response):
+                pass
+    return response
 
 
 def has_finished(administration_id: int, participant: Participant) -> bool:
     return participant.responses.filter(administration=administration_id, finished_at__isnull=False).exists()
 
 
-@transaction.atomic
-def save_page(response: Response, page_number: int, answers: Mapping[str, Any]) -> None:
-    """Store one page's answers, unless that page is already stored."""
-    pages = pages_of(response.administration)
-    finished_at = timezone.now() if page_number + 1 == len(pages) else None
-    unanswered = Response.objects.filter(pk=response.pk, pages_done=page_number, finished_at=None)
-    if unanswered.update(pages_done=page_number + 1, finished_at=finished_at):
-        item = pages[page_number].item
-        Answer.objects.bulk_create(
-            Answer(response=response, question=question, item=item["key"] if item else "", value=value)
-            for question, value in answers.items()
-            if value not in (None, "", [])
-        )
+def sitting_of(response: Response, piped: Piped | None = None, tallies: "_Tallies | None" = None) -> Sitting:
+    """Where an unfinished response stands. Nothing done to it is kept."""
+    administration = response.administration
+    progress = (
+        Progress(**response.progress, answers=response.answers) if response.progress else new_progress()
+    )
+    setting = Setting(administration.items, piped or {}, lambda: earlier_answers(response))
+    return Sitting(administration.survey, setting, progress, tallies)
+
+
+@contextmanager
+def answering(response: Response, piped: Piped | None = None) -> Iterator[Sitting | None]:
+    """Lock the response, and keep what is done to its sitting. It is None if the response has ended."""
+    with transaction.atomic():
+        locked = Response.objects.select_for_update(no_key=True)
+        response.refresh_from_db(fields=["state", "finished_at", "answers", "progress"], from_queryset=locked)
+        if response.finished_at:
+            yield None
+            return
+        tallies = _Tallies(response.administration_id)
+        sitting = sitting_of(response, piped, tallies)
+        yield sitting
+        walk = sitting.walk
+        response.answers, response.orders = walk.answers, walk.orders
+        response.fields = {name: plain(value) for name, value in walk.known.fields.items()}
+        response.pages_done, response.failed_checks = len(sitting.progress.done), walk.failed_checks
+        if walk.screen:
+            response.passed_over = sorted(walk.passed_over)
+            response.progress = {
+                name: value for name, value in vars(sitting.progress).items() if name != "answers"
+            }
+        else:
+            response.passed_over, response.progress = [], {}
+            response.state, response.finished_at = ResponseState.FINISHED, timezone.now()
+        response.save()
+        tallies.save()
+
+
+class _Tallies:
+    """An administration's counts for even randomisers, locked only if one of them is reached."""
+
+    def __init__(self, administration_id: int) -> None:
+        self._row = Administration.objects.filter(pk=administration_id)
+        self._counts: dict[str, dict[str, int]] | None = None
+
+    def __call__(self, key: str) -> MutableMapping[str, int]:
+        if self._counts is None:
+            self._counts = self._row.select_for_update(no_key=True).values_list("tallies", flat=True).get()
+        return self._counts.setdefault(key, {})
+
+    def save(self) -> None:
+        if self._counts is not None:
+            self._row.update(tallies=self._counts)
 
 
 def decline_rest(response: Response) -> None:
-    Response.objects.filter(pk=response.pk, finished_at=None).update(finished_at=timezone.now())
+    """End a response early. Its finished pages count; what was typed on any other is dropped."""
+    Response.objects.filter(pk=response.pk, finished_at=None).update(
+        state=ResponseState.DECLINED, finished_at=timezone.now(), progress={}
+    )

@@ -21,8 +21,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
-                ("definition", models.JSONField()),
+                ("definition", models.JSONField(default=dict)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("name", models.CharField(max_length=200, verbose_name="name")),
+                ("ready_made", models.CharField(blank=True, max_length=10)),
+                ("import_report", models.JSONField(default=list)),
                 (
                     "study",
                     models.ForeignKey(
@@ -32,6 +35,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Administration",
@@ -42,8 +48,25 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("definition", models.JSONField(default=dict)),
+                ("version", models.PositiveIntegerField(default=1)),
                 ("name", models.CharField(max_length=250)),
                 ("items", models.JSONField(default=list)),
+                ("tallies", models.JSONField(default=dict)),
+                ("slug", models.CharField(max_length=32, null=True, unique=True)),
+                (
+                    "audience",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("participants", "People who have already joined this study"),
+                            ("anyone", "Anyone with the link, once they have signed up and consented"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("is_open", models.BooleanField(default=False)),
+                ("reminded_at", models.DateTimeField(null=True)),
                 (
                     "instrument",
                     models.ForeignKey(
@@ -53,6 +76,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Response",
@@ -63,9 +89,28 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("pages_done", models.PositiveIntegerField(default=0)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("started", "Started"),
+                            ("finished", "Finished"),
+                            ("declined", "Skipped the rest"),
+                            ("erased", "Withdrew"),
+                        ],
+                        default="started",
+                        max_length=10,
+                    ),
+                ),
                 ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("finished_at", models.DateTimeField(null=True)),
+                ("pages_done", models.PositiveIntegerField(default=0)),
+                ("failed_checks", models.PositiveIntegerField(default=0)),
+                ("answers", models.JSONField(default=dict)),
+                ("passed_over", models.JSONField(default=list)),
+                ("orders", models.JSONField(default=dict)),
+                ("fields", models.JSONField(default=dict)),
+                ("progress", models.JSONField(default=dict)),
                 (
                     "administration",
                     models.ForeignKey(
@@ -83,39 +128,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Answer",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("question", models.CharField(max_length=100)),
-                ("item", models.CharField(blank=True, max_length=100)),
-                ("value", models.JSONField()),
-                (
-                    "response",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="answers",
-                        to="surveys.response",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddConstraint(
-            model_name="response",
-            constraint=models.UniqueConstraint(
-                fields=("administration", "participant"), name="one_response_each"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="answer",
-            constraint=models.UniqueConstraint(
-                fields=("response", "question", "item"), name="one_answer_each"
-            ),
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("administration", "participant"), name="one_response_each"
+                    )
+                ],
+            },
         ),
     ]
