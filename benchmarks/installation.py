@@ -45,7 +45,7 @@ class Installation:
     def __init__(self, folder: Path, mode: str, web_processes: int, workers: int) -> None:
         self.folder, self.port = folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.log = (folder / "log").open("w")
+        self.log = tempfile.TemporaryFile("w+")  # noqa: SIM115 (not in `folder`, whose disk may be filled)
         self.running: dict[str, subprocess.Popen[bytes]] = {}
         web = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
         self.services: dict[str, list[str]] = {}
@@ -175,4 +175,5 @@ def installed(
         finally:
             installation.stop()
             if os.environ.get("SHOW_LOG"):
-                sys.stderr.write((Path(folder) / "log").read_text()[-20_000:])
+                installation.log.seek(0)
+                sys.stderr.write(installation.log.read()[-20_000:])

@@ -4,7 +4,6 @@ import asyncio
 import json
 import random
 import time
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -41,9 +40,9 @@ class Trader:
     wire: Wire | None = None
     revision: int | None = None
     heard_at: float = 0
+    updated_at: float = 0
     holdings: dict[int, dict[str, int]] = field(default_factory=dict)
     orders: dict[str, Sent] = field(default_factory=dict)
-    counts: Counter[str] = field(default_factory=Counter)
 
     async def stay_connected(self) -> None:
         path, cookie = f"/ws/e/{self.account.event_slug}/", f"sessionid={self.account.session_key}"
@@ -55,7 +54,6 @@ class Trader:
                 self.heard_at = time.monotonic()
                 await self.wire.closed.wait()
             self.revision = None
-            self.counts["reconnections"] += 1
             await asyncio.sleep(0.2 + 0.4 * self.dice.random())
 
     def drop(self) -> None:
@@ -94,6 +92,7 @@ class Trader:
             case "update" if self.revision is not None and message["revision"] > self.revision:
                 if message["revision"] == self.revision + 1:
                     self._take(message)
+                    self.updated_at = self.heard_at
                 else:
                     self.revision, self.heard_at = None, time.monotonic()
                     self.wire.send(b'{"type":"sync"}')

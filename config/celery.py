@@ -1,13 +1,23 @@
 """The Celery app, and what beat sends."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, Task
 from celery.schedules import schedule
+from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-app = Celery("hybridmarket")
+
+class KeptConnectionTask(Task):
+    """Workers keep their database connection between tasks, and drop it after one fails."""
+
+    def on_failure(self, *details: Any) -> None:
+        connection.close()
+
+
+app = Celery("hybridmarket", task_cls=KeptConnectionTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()

@@ -1,6 +1,7 @@
 """Celery's beat and worker as threads of the web process."""
 
 import sqlite3
+import sys
 import threading
 from functools import cache
 
@@ -30,6 +31,8 @@ def claim_data_folder() -> sqlite3.Connection:
 
 
 def start_celery_threads() -> None:
+    # The tick shares Python's lock with pages and sockets; by default it would wait 5 ms for each turn.
+    sys.setswitchinterval(0.001)
     app.loader.import_default_modules()
     app.finalize()
     worker = WorkController(

@@ -1,6 +1,5 @@
 """Settings. Everything that differs between installations comes from the environment."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -113,7 +112,7 @@ if EMBEDDED:
     CHANNEL_LAYERS: dict[str, Any] = {
         "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 1000}}
     }
-    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
 else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
@@ -131,6 +130,7 @@ CELERY_TASK_DEFAULT_QUEUE = "ticks"
 CELERY_TASK_ROUTES = {"studies.tasks.run_jobs": {"queue": "slow"}}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_DB_REUSE_MAX = 10_000
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 # Each kind of automated trader that may join a market; see markets.automated.TraderKind.
@@ -169,7 +169,6 @@ WHITENOISE_USE_FINDERS = True
 # Uploads have no URL of their own: a view checks who is asking, then sends the file.
 MEDIA_ROOT = DATA_FOLDER / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
-warnings.filterwarnings("ignore", "StreamingHttpResponse must consume")
 
 LOGGING = {
     "version": 1,

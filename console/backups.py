@@ -135,12 +135,10 @@ def _for_database(fields: list[Any], values: list[Any]) -> Iterator[Any]:
     for field, value in zip(fields, values, strict=True):
         if isinstance(field, models.JSONField):
             yield None if value is None and field.null else json.dumps(value)
+        elif isinstance(field, models.BinaryField):
+            yield field.to_python(value)
         else:
-            yield (
-                field.get_db_prep_save(field.to_python(value), connection)
-                if isinstance(value, str)
-                else value
-            )
+            yield field.get_db_prep_save(field.to_python(value), connection)
 
 
 def _restore_files(archive: zipfile.ZipFile) -> None:

@@ -1,22 +1,20 @@
 """One trader's socket."""
 
+import asyncio
 import json
-import math
 import time
-from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 
-from markets.journey import SEES_PRICES, current_step
 from markets.models import Seat
-from markets.seating import arrive
 from markets.stream import messages
 from markets.stream.desk import NotStored, current_desk
 from markets.stream.hub import current_hub
-from markets.stream.passes import Pass
+from markets.stream.passes import Pass, admit
+from markets.stream.threads import SNAPSHOTS
 from markets.trading import OrderRequest, order_request
 from studies.errors import Refused
 
@@ -30,48 +28,45 @@ SNAPSHOT_COST = 20
 
 class TraderConsumer(AsyncWebsocketConsumer):
     access_rule = "participant"
-    # No such layer: the hub listens for the whole process, so a socket needs no channel of its own.
-    channel_layer_alias = "none"
 
-    seat: Seat | None = None
+    seat: Seat
+    pass_: Pass
+    is_open = False
     held: list[str] | None = None
     """Updates that arrived while a snapshot was being read, to be sent after it."""
-
-    pass_: Pass
     allowance, counted_at = float(BURST), 0.0
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # The stock method hops to a thread first, to close old connections, which doubles the latency.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # The stock loop makes a task for each message, listens on a channel of its own, and hops to a thread
+        # to close old connections. The hub listens for the whole process, so none of that is needed.
+        self.scope, self.base_send = scope, send
+        try:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
+            self._leave()
 
     async def connect(self) -> None:
-        self.seat = await database_sync_to_async(self._find_seat)()
-        if self.seat is None or current_hub().sockets_of_seat[self.seat.pk] >= MAX_SOCKETS_PER_SEAT:
-            await self.close(NOT_ALLOWED)
-            return
         scope: Any = self.scope
-        self.pass_ = Pass(
-            self.seat.pk, scope["user"].pk, scope["user"].password, scope["session"].session_key
-        )
-        await self.accept()
-        self.held = []
+        session_key = scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+        admitted = await SNAPSHOTS.run(admit, scope["url_route"]["kwargs"]["slug"], session_key)
+        if admitted is None or current_hub().sockets_of_seat[admitted[0].pk] >= MAX_SOCKETS_PER_SEAT:
+            await self._pass_on({"type": "websocket.close", "code": NOT_ALLOWED})
+            return
+        self.seat, self.pass_ = admitted
+        self.is_open, self.held = True, []
         await current_hub().add(self.seat.event_id, self)
+        await self._pass_on({"type": "websocket.accept"})
         await self._catch_up()
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            if self.seat:
-                current_hub().remove(self.seat.event_id, self)
-
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        assert self.seat is not None
         try:
             fields = json.loads(text_data or "")
         except (ValueError, RecursionError):
             fields = None
         match fields:
+            case _ if not self.is_open:
+                pass
             case _ if self._is_too_fast(fields):
                 await self.dismiss(TOO_FAST)
             case {"type": "order"}:
@@ -87,7 +82,6 @@ class TraderConsumer(AsyncWebsocketConsumer):
                 await self._reply(type="error", message='Send JSON whose type is "order", "sync" or "ping".')
 
     async def hear(self, message: messages.Broadcast) -> None:
-        assert self.seat is not None
         text = messages.part_for(message, self.seat.arm, str(self.seat.pk))
         if self.held is None:
             await self._send_text(text)
@@ -95,11 +89,13 @@ class TraderConsumer(AsyncWebsocketConsumer):
             self.held.append(text)
 
     async def dismiss(self, code: int = NOT_ALLOWED) -> None:
-        assert self.seat is not None
-        current_hub().remove(self.seat.event_id, self)
-        self.allowance = -math.inf
-        with suppress(OSError, RuntimeError):
-            await self.close(code)
+        self._leave()
+        await self._pass_on({"type": "websocket.close", "code": code})
+
+    def _leave(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            current_hub().remove(self.seat.event_id, self)
 
     def _is_too_fast(self, fields: object) -> bool:
         now = time.monotonic()
@@ -117,35 +113,30 @@ class TraderConsumer(AsyncWebsocketConsumer):
 
     async def _catch_up(self) -> None:
         self.held = self.held or []
-        snapshot = await database_sync_to_async(self._read_snapshot)()
-        if snapshot is None:
-            await self.close(NOT_ALLOWED)
-            return
-        await self._reply(**snapshot)
+        if self.is_open:
+            await self._reply(**await SNAPSHOTS.run(self._read_snapshot))
         while self.held:
             await self._send_text(self.held.pop(0))
         self.held = None
+
+    def _read_snapshot(self) -> dict[str, Any]:
+        self.seat.event.refresh_from_db()
+        return messages.snapshot(self.seat)
 
     async def _reply(self, **fields: Any) -> None:
         await self._send_text(messages.encode(fields))
 
     async def _send_text(self, text: str) -> None:
-        # The hub and the desk serve everyone, so one socket that has just gone must not stop them.
-        with suppress(OSError, RuntimeError):
-            await self.send(text)
+        if self.is_open:
+            await self._pass_on({"type": "websocket.send", "text": text})
 
-    def _find_seat(self) -> Seat | None:
-        scope: Any = self.scope
-        if not scope["user"].is_authenticated:
-            return None
-        seats = Seat.objects.select_related("event", "participant")
-        slug = scope["url_route"]["kwargs"]["slug"]
-        seat = seats.filter(event__slug=slug, participant__user=scope["user"].pk).first()
-        return seat if seat and current_step(seat) in SEES_PRICES else None
+    async def _pass_on(self, message: dict[str, Any]) -> None:
+        """The hub and the desk serve everyone, so a socket that has gone, or does not read, is left behind.
 
-    def _read_snapshot(self) -> dict[str, Any] | None:
-        seat = self._find_seat()
-        if seat is None:
-            return None
-        arrive(seat)
-        return messages.snapshot(seat)
+        Sending only ever waits when the socket's buffers are full. Its page notices the silence and reconnects.
+        """
+        try:
+            async with asyncio.timeout(0):
+                await self.base_send(message)
+        except (OSError, RuntimeError):
+            self._leave()

@@ -4,10 +4,8 @@ import asyncio
 import contextvars
 import logging
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 
-from django.db import connection
-
+from markets.stream.threads import ORDERS
 from markets.trading import OrderRequest, place_orders
 from studies.errors import Refused
 
@@ -28,8 +26,6 @@ class Desk:
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
         self._waiting: asyncio.Queue[tuple[OrderRequest, Answer]] = asyncio.Queue(MAX_BACKLOG)
-        # A thread of its own, which keeps its connection and never waits behind a page.
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="orders")
         self._task = self.loop.create_task(self._run(), context=contextvars.Context())
 
     async def submit(self, request: OrderRequest, answer: Answer) -> None:
@@ -41,19 +37,16 @@ class Desk:
             group = [await self._waiting.get()]
             await asyncio.sleep(GROUP_SECONDS)
             group += [self._waiting.get_nowait() for _ in range(min(self._waiting.qsize(), MAX_GROUP))]
-            results = await self.loop.run_in_executor(
-                self._thread, _commit, [request for request, _ in group]
-            )
+            results = await _commit([request for request, _ in group])
             for (request, answer), result in zip(group, results, strict=True):
                 await answer(request, result)
 
 
-def _commit(requests: list[OrderRequest]) -> list[Refused | None]:
+async def _commit(requests: list[OrderRequest]) -> list[Refused | None]:
     try:
-        return place_orders(requests)
+        return await ORDERS.run(place_orders, requests)
     except Exception:
         logger.exception("%d orders could not be stored", len(requests))
-        connection.close()
         return [NotStored("The order could not be stored. Send it again.")] * len(requests)
 
 

@@ -6,12 +6,12 @@ import logging
 from collections import Counter, defaultdict
 from typing import Protocol, cast
 
-from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 
 from markets.stream.messages import GROUP, Broadcast
 from markets.stream.passes import Pass, lapsed
 from markets.stream.presence import report_online
+from markets.stream.threads import CHECKS
 
 logger = logging.getLogger(__name__)
 
@@ -57,9 +57,7 @@ class Hub:
                 event: {each.pass_.seat_id for each in them} for event, them in self.listeners.items() if them
             }
             try:
-                ended = await database_sync_to_async(lapsed, thread_sensitive=False)(
-                    [each.pass_ for each in everyone]
-                )
+                ended = await CHECKS.run(lapsed, [each.pass_ for each in everyone])
                 for listener in everyone:
                     if listener.pass_ in ended:
                         await listener.dismiss()

@@ -6,8 +6,8 @@ import httpx
 import pytest
 from django.urls import resolve
 
-from config.body_limit import MAX_BODY_BYTES, with_body_limit
 from config.log_format import Impersonal
+from config.page_handler import MAX_BODY_BYTES, PageHandler
 from studies import rate_limits
 from studies.middleware import RateLimits
 from tests.processes import run_command
@@ -15,7 +15,7 @@ from tests.processes import run_command
 
 def test_an_oversized_upload_is_refused_without_being_read():
     async def post():
-        transport = httpx.ASGITransport(with_body_limit(application=None))
+        transport = httpx.ASGITransport(PageHandler())
         async with httpx.AsyncClient(transport=transport) as client:
             return await client.post("http://site.test/", headers={"Content-Length": str(MAX_BODY_BYTES + 1)})
 
