@@ -1,17 +1,44 @@
 """The `hybridmarket` command."""
 
+import ast
 import os
 import sys
+import textwrap
+from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
+APPS = ("config", "console", "botengine", "interviews", "markets", "surveys", "participants", "studies")
 # Django's own commands that open the database; ours prepare the data folder themselves.
 _OPEN_THE_DATABASE = {"migrate", "makemigrations", "showmigrations", "shell", "dbshell", "changepassword"}
 
 
+def _help_of(path: Path) -> str:
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        match node:
+            case ast.Assign(targets=[ast.Name(id="help")], value=ast.Constant(value=str(text))):
+                return text
+    return ""
+
+
+def overview() -> str:
+    """The product's commands, read from their source so that asking does not wait for Django to load."""
+    lines = ["Usage: hybridmarket COMMAND [--help]", ""]
+    for app in APPS:
+        for path in sorted((ROOT / app).rglob("management/commands/[!_]*.py")):
+            lines += textwrap.wrap(f"  {path.stem:<20}{_help_of(path)}", 100, subsequent_indent=" " * 22)
+    return "\n".join(
+        [*lines, "", "Data is kept in HYBRIDMARKET_HOME. `hybridmarket help` lists Django's commands too."]
+    )
+
+
 def main() -> None:
+    if sys.argv[1:] in ([], ["--help"], ["-h"]):
+        print(overview())
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     from django.core.management import execute_from_command_line
 
-    if _OPEN_THE_DATABASE.intersection(sys.argv[1:2]):
+    if sys.argv[1] in _OPEN_THE_DATABASE:
         from studies.data_folder import create_data_folder
 
         create_data_folder()

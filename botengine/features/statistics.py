@@ -28,7 +28,10 @@ _N = rf"\s?[,;]\s{{0,2}}[Nn]\s?=?\s?(?P<n>{_GROUPED}|\d{{1,8}})"
 _START = r"(?:(?<![^\W\d_])|(?<=\WB))"
 _CHI = r"(?:[χΧXxvcw]\s?\^?2|χ|[Cc]hi[- ]?(?:squared?|2))"
 _HEADS = [
-    ("F", rf"{_START}F\s?(?:[12s]|change)?{_OPEN}(?P<df1>{_DF})\s?[,;]\s{{0,3}}(?P<df2>{_GROUPED}|{_DF}){_CLOSE}"),
+    (
+        "F",
+        rf"{_START}F\s?(?:[12s]|change)?{_OPEN}(?P<df1>{_DF})\s?[,;]\s{{0,3}}(?P<df2>{_GROUPED}|{_DF}){_CLOSE}",
+    ),
     ("t", rf"{_START}t[12s]?{_OPEN}(?:(?:1,\s?(?=\d\d?\D)|1, ))?(?P<df1>{_GROUPED}|{_DF}){_CLOSE}"),
     ("r", rf"{_START}r{_OPEN}(?P<df1>{_GROUPED}|{_DF}){_CLOSE}"),
     ("Q", rf"{_START}Q\s?-?(?:[wbWBME]|within|between)?{_OPEN}(?P<df1>{_DF}){_CLOSE}"),
@@ -114,7 +117,9 @@ def _p_value(match: re.Match[str]) -> PValue | None:
 
 
 def find_results(text: str) -> list[Result]:
-    found = [(match, kind, needs_p) for kind, pattern, needs_p in _PATTERNS for match in pattern.finditer(text)]
+    found = [
+        (match, kind, needs_p) for kind, pattern, needs_p in _PATTERNS for match in pattern.finditer(text)
+    ]
     found.sort(key=lambda each: each[0].start())
     results: list[Result] = []
     for match, kind, needs_p in found:

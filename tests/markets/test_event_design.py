@@ -113,7 +113,9 @@ def test_an_arm_sees_only_its_own_prices_and_the_humans_arm_has_no_bots(db):
     order(hybrid)
     tick(event, 20)
     own = set(event.markets.filter(arm="humans").values_list("pk", flat=True))
-    assert {market["id"]: market["level"] for market in snapshot(humans)["markets"]} == dict.fromkeys(own, 0.5)
+    assert {market["id"]: market["level"] for market in snapshot(humans)["markets"]} == dict.fromkeys(
+        own, 0.5
+    )
     assert not Wallet.objects.filter(market__in=own, seat=None).exists()
     assert event.markets.get(arm="hybrid", position=0).human_trades == 1
 
@@ -138,7 +140,10 @@ def test_a_person_is_told_what_their_briefing_allows(db, briefing, hears_of_bots
 
     for _ in ("lobby", "trading"):
         hybrid, humans = page("hybrid"), page("humans")
-        assert ("Bots trade in your markets" in hybrid, "never sell" in hybrid) == (hears_of_bots, hears_detail)
+        assert ("Bots trade in your markets" in hybrid, "never sell" in hybrid) == (
+            hears_of_bots,
+            hears_detail,
+        )
         assert "Bots trade in" not in humans and ("Only people trade" in humans) == hears_of_bots
         if not event.opened_at:
             open_event(event, by=None)

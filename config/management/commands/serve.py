@@ -16,6 +16,15 @@ from studies.links import first_researcher_link
 MAX_SOCKET_MESSAGE_BYTES = 16_384
 
 
+def _allow_many_sockets() -> None:
+    """Unix shells often allow only 256 or 1,024 open files, and each trader needs one."""
+    with suppress(ImportError, ValueError):
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 < most <= 2**20 else 10_240, most))
+
+
 class Command(DataCommand):
     help = "Serve the site. In the embedded mode this also runs the ticks and the slow jobs."
 
@@ -38,6 +47,7 @@ class Command(DataCommand):
             raise Refused("With --host, also give --url: the address that people will type in a browser.")
         if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
             raise Refused(f'--url "{url}" must start with http:// or https:// and name a host.')
+        _allow_many_sockets()
         try:
             listener = socket.create_server((host, port), backlog=4096)
         except (OSError, OverflowError) as error:
