@@ -40,6 +40,8 @@ class Setting:
 class Place:
     block: Block | None = None
     round: str = ""
+    number: int = 1
+    count: int = 1
 
 
 class Knowledge:
@@ -78,12 +80,14 @@ class Knowledge:
     def _outside(self, source: str, name: str, place: Place) -> str | None:
         """The HTML of anything but an answer to this survey."""
         item, repeat = self.item_at(place), place.block and place.block.repeat
-        value: object = None
+        value: Any = None
         if source == "field":
             return self.fields.get(name)
         if source == "loop" and repeat:
             values = next((each.values for each in repeat.rounds if each.id == place.round), {})
-            return as_html(values.get(name, ""), repeat.html)
+            counts = {"number": str(place.number), "count": str(place.count)}
+            value = counts.get(name) or as_html(values.get(name, ""), repeat.html)
+            return pipe(value, self.resolver(Place()))
         if source == "item" and item:
             value = {**ITEM_DEFAULTS, **item, **self.setting.piped.get(place.round, {})}.get(name)
         if source == "earlier":

@@ -140,8 +140,8 @@ class Walk:
             if repeat.shuffle:
                 self.orders[f"rounds:{block.id}"] = rounds
             self._pass_over(block.questions, set(every_round) - set(rounds))
-        for round in rounds:
-            yield from self._round(Place(block, round), block)
+        for number, round in enumerate(rounds, 1):
+            yield from self._round(Place(block, round, number, len(rounds)), block)
 
     def _round(self, place: Place, block: Block) -> Iterator[Screen]:
         key = cell_key(block.id, round=place.round)
