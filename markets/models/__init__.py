@@ -5,9 +5,10 @@ from markets.models.ledger import Order, OrderState, PricePoint, StandingOrder, 
 from markets.models.practice import Practice
 from markets.models.questions import Question, QuestionKind, Resolution
 
-# Django looks for an app's models here only; these two packages keep their own.
+# Django looks for an app's models here only; these packages keep their own.
 import_module("markets.admission.models")
 import_module("markets.event_day.models")
+import_module("markets.results.models")
 
 __all__ = [
     "ApiToken",

@@ -107,7 +107,7 @@ def _verdict(is_consistent: bool) -> str:
 def reliability_diagram(forecasts: Forecasts) -> Drawing:
     def draw(figure: "Figure") -> None:
         note = _(
-            "Bars: where calibrated forecasts stay 95% of the time.\nThis assumes independent forecasts."
+            "Bars: where calibrated forecasts stay in at least 95% of studies.\nThis assumes independent forecasts."
         )
         names = list(forecasts.by_forecaster)
         found = _square_panels(figure, len(names), _("Forecast"), _("Share that came true"), note)
@@ -129,7 +129,7 @@ def reliability_diagram(forecasts: Forecasts) -> Drawing:
 def percentile_plot(calibrations: Mapping[str, Calibration]) -> Drawing:
     def draw(figure: "Figure") -> None:
         note = _(
-            "Band: where calibrated forecasts stay 95% of the time.\nThis assumes independent forecasts."
+            "Band: where calibrated forecasts stay in at least 95% of studies.\nThis assumes independent forecasts."
         )
         found = _square_panels(
             figure, len(calibrations), _("Forecast percentile"), _("Share of truths below"), note

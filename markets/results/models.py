@@ -10,4 +10,5 @@ class StoredDigest(models.Model):
     market = models.OneToOneField("markets.Market", models.CASCADE, related_name="+")
     version = models.PositiveSmallIntegerField()
     prices = models.BinaryField()
-    summary = models.JSONField()
+    path = models.BinaryField()
+    activity = models.JSONField()

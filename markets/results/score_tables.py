@@ -19,7 +19,7 @@ def interval_note() -> str:
     return _("In brackets: 95%% bootstrap intervals, from %d resamples of whole papers.") % RESAMPLES
 
 
-def _empty_note(empty_as_half: bool) -> str:
+def empty_note(empty_as_half: bool) -> str:
     if empty_as_half:
         return _("Where there was no forecast, it is counted as 0.5.")
     return _("Where there was no forecast, the question is left out for that forecaster.")
@@ -47,7 +47,7 @@ def scores_table(forecasts: Forecasts, title: str) -> Sheet:
         rows.append([label, *(estimate(getattr(each, name), each.intervals.get(name)) for each in scores)])
     notes = [
         interval_note(),
-        _empty_note(forecasts.empty_as_half),
+        empty_note(forecasts.empty_as_half),
         _("A forecast of exactly 0.5 is never correct. The base rate is that of these same outcomes."),
         _("Lower is better for error, Brier, reliability and log score. Sharpness is the distance from 0.5."),
     ]
@@ -97,6 +97,6 @@ def reliability_table(forecasts: Forecasts, title: str) -> Sheet:
     ]
     notes = [
         _("Ten equal bins. The envelope assumes independent forecasts."),
-        _empty_note(forecasts.empty_as_half),
+        empty_note(forecasts.empty_as_half),
     ]
     return Sheet(title, [*header, _("Envelope low"), _("Envelope high"), _("Inside")], rows, notes)

@@ -37,6 +37,11 @@ def surprise(probability: Floats) -> Floats:
     return -np.log(np.maximum(probability, LEAST_PROBABILITY))
 
 
+def mean_of_rows(values: Floats) -> Floats:
+    """Leaving out NaN; NaN for a row that has nothing else."""
+    return ratio(np.nansum(values, axis=1), np.isfinite(values).sum(axis=1))
+
+
 def bin_of(forecasts: Floats, bins: int = BINS) -> Floats:
     """Equal bins from 0 to 1, each holding its lower edge."""
     return np.minimum(np.floor(np.round(forecasts * bins, 9)), bins - 1)
@@ -84,7 +89,7 @@ class _Cases:
         self.is_made = np.isfinite(self.forecasts)
 
     def over_time(self, values: Floats) -> Floats:
-        return ratio(np.where(self.is_made, values, 0).sum(axis=1), self.is_made.sum(axis=1))
+        return mean_of_rows(np.where(self.is_made, values, np.nan))
 
     def each(self, rule: str) -> Floats:
         return self.over_time(_RULES[rule](self.forecasts, self.outcomes[:, None]))
@@ -161,6 +166,10 @@ def auc(forecasts: Numbers, outcomes: Numbers, weights: Numbers | None = None) -
 def absolute_errors(forecasts: Numbers, outcomes: Numbers) -> Floats:
     """One a case; NaN where there was no forecast."""
     return _Cases(forecasts, outcomes).each("mae")
+
+
+def squared_errors(forecasts: Numbers, outcomes: Numbers) -> Floats:
+    return _Cases(forecasts, outcomes).each("brier")
 
 
 def score(

@@ -12,7 +12,8 @@ from markets.scoring.bootstrap import Floats
 from markets.scoring.distributions import CENTRAL_50, CENTRAL_95, Assessment
 
 PERCENTILES = np.arange(1, 100) / 100
-LEAST_COVERAGE = 0.95
+LEAST_COVERAGE = 0.96
+"""A point above the promised 95%, so that a simulation can confirm the promise despite its own error."""
 _HALVINGS = 16
 
 Counts = NDArray[np.int64]

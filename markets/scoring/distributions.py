@@ -18,7 +18,6 @@ class Assessment(NamedTuple):
     """The probability given to the winning bin."""
     log_score: float | None = None
     crps: float | None = None
-    brier: float | None = None
     sharpness: float | None = None
     """For a number, the width of the central 50% interval. For categories, the favourite's probability."""
     width_95: float | None = None
@@ -31,7 +30,28 @@ def quantiles_of_bins(edges: Numbers, probabilities: Numbers, levels: Numbers) -
     """Probability is spread evenly within a bin; that of an open-ended bin sits at its closed end."""
     ends = np.asarray(edges, dtype=float)
     finite = ends[np.isfinite(ends)]
-    return np.interp(levels, np.cumsum([0, *probabilities]), ends.clip(finite[0], finite[-1]))
+    return np.interp(levels, np.append(0, np.cumsum(probabilities)), ends.clip(finite[0], finite[-1]))
+
+
+def _ends(chances: Floats, edges: Numbers | None) -> Floats:
+    return np.linspace(0, 1, chances.shape[-1] + 1) if edges is None else np.asarray(edges, dtype=float)
+
+
+def log_loss(chances: Floats, winner: int) -> Floats:
+    """Like the two below, for one forecast or for a row of probabilities at each of several moments."""
+    return surprise(chances[..., winner])
+
+
+def category_brier(chances: Floats, winner: int) -> Floats:
+    """Summed over the categories, so from 0 to 2."""
+    return ((chances - (np.arange(chances.shape[-1]) == winner)) ** 2).sum(axis=-1)
+
+
+def crps(chances: Floats, winner: int, edges: Numbers | None = None) -> Floats:
+    """By the trapezoid rule at the edges, which needs only the winning bin and is a proper score."""
+    widths = np.nan_to_num(np.diff(_ends(chances, edges)), posinf=0)
+    gaps = chances.cumsum(axis=-1)[..., :-1] - (np.arange(chances.shape[-1] - 1) >= winner)
+    return gaps**2 @ (widths[:-1] + widths[1:]) / 2
 
 
 def assess_bins(probabilities: Numbers, winner: int, edges: Numbers | None = None) -> Assessment:
@@ -41,16 +61,13 @@ def assess_bins(probabilities: Numbers, winner: int, edges: Numbers | None = Non
     range and can be pooled over questions with different units.
     """
     chances = np.asarray(probabilities, dtype=float)
-    ends = np.linspace(0, 1, len(chances) + 1) if edges is None else np.asarray(edges, dtype=float)
-    widths = np.nan_to_num(np.diff(ends), posinf=0)
-    # The trapezoid rule at the edges needs only the winning bin, and is a proper score.
-    gaps = chances.cumsum()[:-1] - (np.arange(len(chances) - 1) >= winner)
-    low_50, high_50, low_95, high_95 = quantiles_of_bins(ends, chances, [*CENTRAL_50, *CENTRAL_95])
+    levels = [*CENTRAL_50, *CENTRAL_95]
+    low_50, high_50, low_95, high_95 = quantiles_of_bins(_ends(chances, edges), chances, levels)
     return Assessment(
         below=float(chances[:winner].sum()),
         within=float(chances[winner]),
-        log_score=float(surprise(chances[winner])),
-        crps=float(gaps**2 @ (widths[:-1] + widths[1:]) / 2),
+        log_score=float(log_loss(chances, winner)),
+        crps=float(crps(chances, winner, edges)),
         sharpness=float(high_50 - low_50),
         width_95=float(high_95 - low_95),
     )
@@ -63,8 +80,7 @@ def assess_categories(probabilities: Numbers, winner: int) -> Assessment:
     return Assessment(
         below=float(chances[rounded > rounded[winner]].sum()),
         within=float(chances[rounded == rounded[winner]].sum()),
-        log_score=float(surprise(chances[winner])),
-        brier=float(((chances - (np.arange(len(chances)) == winner)) ** 2).sum()),
+        log_score=float(log_loss(chances, winner)),
         sharpness=float(chances.max()),
     )
 

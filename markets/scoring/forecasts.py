@@ -28,18 +28,30 @@ class Forecasts:
     by_forecaster: dict[str, Floats]
     empty_as_half: bool = False
     seed: int = 0
+    absences: dict[str, list[int]] = field(default_factory=dict)
+    """The cases in events that a forecaster took no part in. These never count as 0.5."""
     unresolved: int = 0
     """Cases left out for want of an outcome."""
     ignored_columns: list[str] = field(default_factory=list)
 
     def counted(self, forecaster: str) -> Floats:
-        forecasts = self.by_forecaster[forecaster]
-        return with_halves(forecasts) if self.empty_as_half else forecasts
+        forecasts = self.by_forecaster[forecaster].copy()
+        if self.empty_as_half:
+            present = self._present(forecaster)
+            forecasts[present] = with_halves(forecasts[present])
+        return forecasts
+
+    def _present(self, *forecasters: str) -> list[int]:
+        absent = {case for name in forecasters for case in self.absences.get(name, ())}
+        return [case for case in range(len(self.outcomes)) if case not in absent]
 
     def scores(self) -> dict[str, Scores]:
         """Coverage is always that of the forecasts really made."""
         return {
-            name: replace(self._score(self.counted(name)), coverage=float(np.isfinite(given).mean()))
+            name: replace(
+                self._score(self.counted(name)),
+                coverage=float(np.isfinite(given[self._present(name)]).mean()),
+            )
             for name, given in self.by_forecaster.items()
         }
 
@@ -53,8 +65,10 @@ class Forecasts:
         return list(combinations(self.by_forecaster, 2))
 
     def compare(self, first: str, second: str) -> Comparison:
-        a, b = self.by_forecaster[first], self.by_forecaster[second]
-        return compare(a, b, self.outcomes, self.questions, self.papers, self.empty_as_half, self.seed)
+        both = self._present(first, second)
+        a, b = self.by_forecaster[first][both], self.by_forecaster[second][both]
+        questions, papers = [self.questions[at] for at in both], [self.papers[at] for at in both]
+        return compare(a, b, self.outcomes[both], questions, papers, self.empty_as_half, self.seed)
 
 
 def _forecast(text: str) -> float | None:
