@@ -26,6 +26,11 @@ class TableEntry(NamedTuple):
     depends_on: tuple[str, ...] = ()
     """The fields of Options that change it."""
 
+    @property
+    def is_for_a_paper(self) -> bool:
+        """A paper has no use for a row for each person."""
+        return self.section in ("summary", "calibration") or self.make is people.pay_table
+
 
 _BOTH = ("moment", "empty_as_half")
 TABLES = {

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet, Sum
 
-from markets.admission.known_outcomes import who_knew
 from markets.models import Event, EventState, Market, Question, Resolution, Wallet
 from markets.models.events import ENDED
 from markets.results.digest import DIGEST_VERSION, MOMENTS, Activity, Digest, Step, digest_trades
@@ -16,7 +15,7 @@ from markets.results.record import Case, EventRecord, MarketRecord, Record, Wall
 from participants.models import ParticipantKind, PayLine
 from studies.commands import Progress, ignore_progress
 from studies.models import Study
-from surveys.reading import beliefs
+from surveys.reading import beliefs, knew_result
 
 
 def closed_events(study: Study) -> QuerySet[Event]:
@@ -136,7 +135,7 @@ def _add_forecasters(study: Study, cases: dict[tuple[int, int], Case]) -> None:
     for each in sorted(outside_forecasts(study), key=lambda each: each.event_id is not None):
         for event_id in [each.event_id] if each.event_id else event_ids:
             if (case := cases.get((event_id, each.question_id))) and case.question.is_yes_no:
-                case.others[str(each.forecaster)] = each.probability
+                case.outside[str(each.forecaster)] = each.probability
 
 
 def _add_surveys(
@@ -147,11 +146,9 @@ def _add_surveys(
         for (person, key), probability in _stated(event).items():
             if (case := by_key.get((event.pk, key))) and case.question.is_yes_no:
                 case.beliefs[numbers[person]] = probability
-        for person, question_ids in who_knew(event).items():
-            for question_id in question_ids:
-                cases[event.pk, question_id].knew.add(numbers[person])
-    for case in cases.values():
-        case.add_survey_mean()
+        for person, key in knew_result(event.post_survey) if event.post_survey else ():
+            if case := by_key.get((event.pk, key)):
+                case.knew.add(numbers[person])
 
 
 def _add_pay(study: Study, by_source: dict[str, EventRecord]) -> None:

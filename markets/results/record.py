@@ -93,8 +93,8 @@ class Case:
     resolution: Resolution | None
     markets: dict[str, MarketRecord] = field(default_factory=dict)
     """By arm."""
-    others: dict[str, float] = field(default_factory=dict)
-    """The survey mean and other forecasters, by name."""
+    outside: dict[str, float] = field(default_factory=dict)
+    """See markets.results.forecasters."""
     beliefs: dict[int, float] = field(default_factory=dict)
     """By the pseudonym's number."""
     knew: set[int] = field(default_factory=set)
@@ -113,9 +113,11 @@ class Case:
         named = doi(question.facts.get("doi") or "") or (question.is_claim and question.title.casefold())
         return named or f"id {question.key}"
 
-    def add_survey_mean(self) -> None:
-        if self.beliefs:
-            self.others = {gettext("Survey mean"): round(fmean(self.beliefs.values()), 12)} | self.others
+    @property
+    def others(self) -> dict[str, float]:
+        """Every forecast that is not a market's, by name."""
+        mean = {gettext("Survey mean"): round(fmean(self.beliefs.values()), 12)} if self.beliefs else {}
+        return mean | self.outside
 
 
 @dataclass

@@ -187,9 +187,7 @@ def table(request: HttpRequest, scope: Scope, name: str, extension: str) -> Http
     if name in TABLES:
         entries = [TABLES[name]]
     elif name == "all" and extension != "csv":
-        # A paper has no use for a row for each person.
-        wanted = [each for key, each in TABLES.items() if each.section not in ("", "traders") or key == "pay"]
-        entries = list(TABLES.values()) if extension == "xlsx" else wanted
+        entries = [entry for entry in TABLES.values() if entry.is_for_a_paper or extension == "xlsx"]
     else:
         raise Http404
     record = scope.load(with_people=any(entry.section == "traders" for entry in entries))
