@@ -9,7 +9,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import groupby, zip_longest
 from operator import itemgetter
 from pathlib import Path
@@ -18,15 +17,12 @@ from typing import Any
 import numpy as np
 from django.utils import translation
 
-from botengine.population.population import Population
-from botengine.population.trader import trader_from_spec
 from console.archive.package import PackageReader
 from console.archive.results import paper_files, result_tables
 from markets.automated import load_trader
 from markets.engine import ENGINE_VERSION
 from markets.engine.draw import commitment
 from markets.engine.lmsr import Book
-from markets.engine.matching import AutomatedTrader
 from markets.engine.replay import Difference, Recorded, replay_bots, replay_trades
 from markets.models import Event, EventState, Question, Resolution, Wallet
 from markets.results.digest import digest_trades
@@ -87,9 +83,6 @@ class _Replay:
         self.wallets: dict[int, list[Line]] = defaultdict(list)
         for line in package.table("wallets"):
             self.wallets[line["market"]].append(line)
-        self.population = cache(
-            lambda name: Population.from_json(package.read(f"populations/{name}.json"), name)
-        )
 
     def record(self, progress: Progress) -> Record:
         cases = self._cases()
@@ -181,16 +174,14 @@ class _Replay:
         if not bots:
             return
         if (event["engine_version"], event["numpy_version"]) == (ENGINE_VERSION, np.__version__):
-            replay_bots(book, {each["wallet"]: self._trader(each) for each in bots}, trades, ticks)
+            traders = {
+                each["wallet"]: load_trader(Wallet(bot_kind=each["bot_kind"], bot_spec=each["bot_spec"]))
+                for each in bots
+            }
+            replay_bots(book, traders, trades, ticks)
             self.report.markets_with_bots_rerun += 1
         elif event["event"] not in self.report.events_with_bots_not_rerun:
             self.report.events_with_bots_not_rerun.append(event["event"])
-
-    def _trader(self, wallet: Line) -> AutomatedTrader:
-        spec = wallet["bot_spec"]
-        if "population" in spec:
-            return trader_from_spec(self.population(spec["population"]), spec)
-        return load_trader(Wallet(bot_kind=wallet["bot_kind"], bot_spec=spec))
 
     def _check_draws(self, cases: dict[tuple[int, str], Case]) -> None:
         for pk, event in self.events.items():

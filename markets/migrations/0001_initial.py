@@ -681,6 +681,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="StoredDigest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveSmallIntegerField()),
+                ("prices", models.BinaryField()),
+                ("path", models.BinaryField()),
+                ("activity", models.JSONField()),
+                (
+                    "market",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="markets.market"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Waiver",
             fields=[
                 (
