@@ -8,6 +8,8 @@ from django.db.models import Q, QuerySet, Subquery
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from participants.enrolment import require_taking_part
+from participants.mail import time_for
 from participants.models import (
     Consent,
     ConsentForm,
@@ -16,6 +18,7 @@ from participants.models import (
     Participant,
     ParticipantKind,
     Permission,
+    Signature,
 )
 from participants.protocol import protocol_of, require_approval
 from participants.screening import Check
@@ -77,20 +80,32 @@ def consenting(study_id: int) -> QuerySet[Participant]:
 
 
 @transaction.atomic
-def sign(participant: Participant, text_read: str, name: str, opt_ins: Collection[str] = ()) -> None:
+def sign(participant: Participant, text_read: str, name: str, opt_ins: Collection[str] = ()) -> Consent:
     """Record consent to the current form, provided that it still says what the person read."""
     study = participant.study
     lock_study(study)
     require_approval(study)
+    require_taking_part(participant)
     form = current_form(study)
     if form is None or form.text != text_read:
         raise Refused(_("The consent form has just changed. Please read it again."))
     chosen = [each for each in form.opt_ins if each in opt_ins]
     protocol = protocol_of(study)
     terms = {"opt_ins": chosen, "protocol_number": protocol.number, "minimum_age": protocol.minimum_age}
-    if Consent.objects.get_or_create(participant=participant, form=form, defaults=terms)[1]:
-        set_opt_ins(participant, chosen)
+    consent, is_new = Consent.objects.get_or_create(participant=participant, form=form, defaults=terms)
+    if is_new:
+        Signature.objects.create(consent=consent, name=name)
         Identity.objects.filter(participant=participant).update(name=name)
+        set_opt_ins(participant, chosen)
+    return consent
+
+
+def signed_copy(consent: Consent) -> str:
+    """What the signer keeps, as Markdown."""
+    choices = [(OptIn(each).label, each in consent.opt_ins) for each in consent.form.opt_ins]
+    signed = time_for(consent.participant.identity, consent.form.study, consent.signed_at)
+    context = {"consent": consent, "choices": choices, "signed": signed}
+    return render_to_string("participants/signed_copy.md", context)
 
 
 @transaction.atomic

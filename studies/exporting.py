@@ -1,4 +1,12 @@
-"""How an app declares its data. Its `exports.py` lists TABLES, and ERASERS that each take a participant."""
+"""How an app declares its data. Its `exports.py` may list:
+
+- TABLES. Those with a `participant_lookup` go into that person's own download, at any step.
+- ERASERS, ON_WITHDRAWAL and ON_REVOKING (of their access): functions of a participant.
+- ON_CLOSING: functions of a study, which drop whatever ties a name to a pseudonym.
+- AWAITING_PAY and CLOSING_OBSTACLES: functions of a study, for the ids of participants who may yet earn money
+  and for the reasons why it cannot close.
+- DOCUMENTS: functions of a study, for (title, Markdown) pairs that go into the IRB packet.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -9,13 +9,14 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from studies.models import Role, Study, User
-from studies.money import Micros, to_amount, to_micros
+from studies.money import Micros, format_money, smallest_unit_micros, to_amount, to_micros
 
 
 class MoneyField(forms.DecimalField):
-    """Typed in the currency, held in millionths."""
+    """Typed in the currency, held in millionths. Given `currency`, it takes only amounts that can be paid."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, currency: str = "", **options: Any) -> None:
+        self.currency = currency
         defaults: dict[str, Any] = {
             "min_value": Decimal(0),
             "max_value": Decimal(100_000_000),
@@ -28,7 +29,12 @@ class MoneyField(forms.DecimalField):
 
     def clean(self, value: Any) -> Micros | None:
         amount = super().clean(value)
-        return None if amount is None else to_micros(amount)
+        if amount is None:
+            return None
+        unit = smallest_unit_micros(self.currency) if self.currency else 1
+        if to_micros(amount) % unit:
+            raise forms.ValidationError(_("Use a multiple of %s.") % format_money(unit, self.currency))
+        return to_micros(amount)
 
 
 def _time_zones() -> list[tuple[str, str]]:

@@ -62,4 +62,6 @@ def use_link(link: AccessLink, user: User) -> None:
         user.is_researcher = True
         user.save(update_fields=["is_researcher"])
     if link.study:
+        if not link.study.is_practice and user.participations.filter(study=link.study).exists():
+            raise Refused(_("You take part in this study, so you cannot also work on it."))
         grant_role(link.study, user, link.role, by=user)

@@ -25,6 +25,11 @@ def round_up(micros: Micros, currency: str) -> Micros:
     return -(-micros // unit) * unit
 
 
+def payable_amount(micros: Micros, currency: str) -> Decimal:
+    """With exactly the currency's decimals, for a payment file: 17.00 dollars, but 1700 yen."""
+    return to_amount(round_up(micros, currency)).quantize(Decimal(10) ** -get_currency_precision(currency))
+
+
 def format_money(micros: Micros, currency: str) -> str:
     """Exact: it shows more decimals than the currency has only when the amount has them."""
     return format_currency(to_amount(micros).normalize(), currency, locale="en", decimal_quantization=False)

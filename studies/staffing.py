@@ -2,10 +2,20 @@
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from studies.errors import Refused
 from studies.models import Role, StaffMember, Study, User
 from studies.trail import record
+
+POWERS = {
+    Role.OWNER: gettext_lazy("Everything, and staff, settings, the audit trail and closing the study."),
+    Role.MANAGER: gettext_lazy("Runs the study. Sees research data, and the names of those who take part."),
+    Role.INTERVIEWER: gettext_lazy("Arranges and holds interviews with people who agreed to be contacted."),
+    Role.ANALYST: gettext_lazy("Sees research data under pseudonyms, and no identities."),
+    Role.CODER: gettext_lazy("Codes transcripts and written answers under pseudonyms. Sees no identities."),
+    Role.FINANCE: gettext_lazy("Sees names, payment addresses and amounts, and no answers."),
+}
 
 
 def lock_study(study: Study) -> None:

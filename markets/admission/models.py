@@ -19,6 +19,10 @@ class Entrance(models.Model):
     )
 
 
+def entrance_of(event: Event) -> Entrance:
+    return Entrance.objects.filter(event=event).first() or Entrance(event=event)
+
+
 class ApplicationState(models.TextChoices):
     INVITED = "invited", _("Invited")
     APPLIED = "applied", _("Signed up")

@@ -1,39 +1,23 @@
-"""A participant's pages, from joining to the last survey."""
+"""A participant's pages, from consent to the last survey."""
 
-from django.db import transaction
+from django.db.models import F, Sum
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
+from markets.admission.joining_views import join as join
 from markets.admission.models import Debriefing
 from markets.api_tokens import seat_token
 from markets.journey import SEES_QUESTIONS, Step
-from markets.models import Event, EventState, Question, Seat
-from markets.seating import arrive, join_event
+from markets.models import Question, Seat
+from markets.seating import arrive
 from markets.views.access import at_step, step_url
 from markets.views.questions import paper_response
-from participants.enrolment import enrol
 from participants.protocol import protocol_of
 from participants.views import consent_step
-from studies.access import current_user, public
 from surveys.views import survey_step
 
 SHELL: dict[str, object] = {"shell": "markets/journey/shell.html"}
-
-
-@public
-def join(request: HttpRequest, slug: str) -> HttpResponse:
-    event = get_object_or_404(
-        Event.objects.exclude(state=EventState.DRAFT).select_related("study"), slug=slug
-    )
-    if request.user.is_authenticated:
-        seat = event.seats.filter(participant__user=current_user(request)).first()
-        if seat is None and request.method == "POST":
-            with transaction.atomic():
-                seat = join_event(event, enrol(event.study, current_user(request)))
-        if seat:
-            return redirect(step_url(seat))
-    return render(request, "markets/journey/join.html", {"event": event})
 
 
 @at_step(Step.CONSENT)
@@ -96,5 +80,11 @@ def debrief(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method == "POST":
         Debriefing.objects.get_or_create(seat=seat)
         return redirect(step_url(seat))
-    context = {"event": seat.event, "seat": seat, "debriefing": protocol_of(seat.event.study).debriefing}
+    markets = seat.event.markets.filter(arm=seat.arm)
+    context = {
+        "event": seat.event,
+        "seat": seat,
+        "trades": markets.aggregate(bots=Sum("bot_trades"), all=Sum(F("bot_trades") + F("human_trades"))),
+        "debriefing": protocol_of(seat.event.study).debriefing,
+    }
     return render(request, "markets/journey/debrief.html", context)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import participants.models.consent
+import participants.models.pay
 
 
 class Migration(migrations.Migration):
@@ -323,6 +324,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Payee",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("reference", models.CharField(default=participants.models.pay.new_reference, max_length=30)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("address", models.CharField(blank=True, max_length=254)),
+                (
+                    "payment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="payee",
+                        to="participants.payment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Permission",
             fields=[
                 (
@@ -433,16 +456,41 @@ class Migration(migrations.Migration):
                 (
                     "consents",
                     models.JSONField(
-                        help_text="The version, protocol number, day and opt-ins of each signature."
+                        help_text="The name, version, protocol number, day and opt-ins of each signature."
                     ),
                 ),
-                ("payments", models.JSONField(help_text="The batch, day and amount of each payment.")),
+                (
+                    "payments",
+                    models.JSONField(
+                        help_text="The batch, reference, address, day and amount of each payment."
+                    ),
+                ),
                 (
                     "study",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="retained_records",
                         to="studies.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Signature",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "consent",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="signature",
+                        to="participants.consent",
                     ),
                 ),
             ],

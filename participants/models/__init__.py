@@ -1,6 +1,6 @@
-from participants.models.consent import Consent, ConsentForm, OptIn, Permission, Protocol
+from participants.models.consent import Consent, ConsentForm, OptIn, Permission, Protocol, Signature
 from participants.models.letters import Letter
-from participants.models.pay import Batch, BatchedLine, BatchKind, PayKind, PayLine, Payment, Reason
+from participants.models.pay import Batch, BatchedLine, BatchKind, Payee, PayKind, PayLine, Payment, Reason
 from participants.models.people import (
     Identity,
     Participant,
@@ -24,6 +24,7 @@ __all__ = [
     "ParticipantKind",
     "PayKind",
     "PayLine",
+    "Payee",
     "Payment",
     "Permission",
     "PersonalLink",
@@ -31,5 +32,6 @@ __all__ = [
     "Reason",
     "RetainedRecord",
     "Route",
+    "Signature",
     "pseudonym",
 ]

@@ -46,7 +46,7 @@ class ConsentForm(models.Model):
 
 
 class Consent(AppendOnly):
-    """That a participant signed a form. The name they signed with is in their identity."""
+    """That a participant signed a form. The name that they signed with is kept apart, where it can be erased."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="consents")
     form = models.ForeignKey(ConsentForm, models.RESTRICT, related_name="consents")
@@ -57,6 +57,11 @@ class Consent(AppendOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["participant", "form"], name="one_signature_per_form")]
+
+
+class Signature(models.Model):
+    consent = models.OneToOneField(Consent, models.CASCADE, related_name="signature")
+    name = models.CharField(max_length=200)
 
 
 class Permission(models.Model):

@@ -1,3 +1,5 @@
+import secrets
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -31,6 +33,13 @@ class PayLine(AppendOnly):
         constraints = [
             models.UniqueConstraint(fields=["participant", "source", "kind"], name="each_line_owed_once")
         ]
+
+    @property
+    def description(self) -> str:
+        kind = self.get_kind_display()
+        return (
+            f"{kind}: {self.reason}" if self.kind == PayKind.ADJUSTMENT and hasattr(self, "reason") else kind
+        )
 
 
 class Reason(models.Model):
@@ -78,9 +87,18 @@ class Payment(AppendOnly):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "participant"], name="one_row_each")]
 
-    @property
-    def reference(self) -> str:
-        return f"HM-{self.batch.study_id}-{self.batch.number}-{self.pk}"
+
+def new_reference() -> str:
+    return f"HM-{secrets.token_hex(6).upper()}"
+
+
+class Payee(models.Model):
+    """Whom a payment went to. The reference is random, so without this row a file leads to no pseudonym."""
+
+    payment = models.OneToOneField(Payment, models.CASCADE, related_name="payee")
+    reference = models.CharField(max_length=30, default=new_reference)
+    name = models.CharField(max_length=200, blank=True)
+    address = models.CharField(max_length=254, blank=True)
 
 
 class BatchedLine(AppendOnly):

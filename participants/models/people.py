@@ -86,5 +86,7 @@ class RetainedRecord(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="retained_records")
     name = models.CharField(max_length=200, blank=True)
     paid_to = models.CharField(max_length=254, blank=True)
-    consents = models.JSONField(help_text="The version, protocol number, day and opt-ins of each signature.")
-    payments = models.JSONField(help_text="The batch, day and amount of each payment.")
+    consents = models.JSONField(
+        help_text="The name, version, protocol number, day and opt-ins of each signature."
+    )
+    payments = models.JSONField(help_text="The batch, reference, address, day and amount of each payment.")

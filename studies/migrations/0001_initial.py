@@ -27,6 +27,13 @@ class Migration(migrations.Migration):
                 ),
                 ("is_active", models.BooleanField(default=True)),
                 ("is_researcher", models.BooleanField(default=False, help_text="May create studies.")),
+                (
+                    "is_for_link",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Staff may have seen its link, so it is good for one study's participant only.",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,

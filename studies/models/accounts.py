@@ -9,6 +9,10 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("e-mail address"), unique=True, null=True)
     is_active = models.BooleanField(default=True)
     is_researcher = models.BooleanField(default=False, help_text="May create studies.")
+    is_for_link = models.BooleanField(
+        default=False,
+        help_text="Staff may have seen its link, so it is good for one study's participant only.",
+    )
 
     objects = BaseUserManager()
 

@@ -17,7 +17,7 @@ def access_link(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "studies/link_spent.html", status=410)
     user = link.user
     if not user and request.user.is_authenticated and current_user(request).has_usable_password():
-        user = current_user(request)
+        user = None if current_user(request).is_for_link else current_user(request)
     form = None if user else NewAccountForm(request.POST if request.method == "POST" else None)
     if request.method != "POST" or (form and not form.is_valid()):
         return render(request, "studies/link.html", {"link": link, "form": form})

@@ -1,5 +1,7 @@
+from allauth.mfa.models import Authenticator
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -7,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from studies.access import ANY_STAFF, current_user, signed_in, staff_with
 from studies.forms import InviteStaffForm, StudyForm
-from studies.links import invite_staff
+from studies.links import invite_staff, usable_links
 from studies.models import Role, Study
-from studies.staffing import found_study, revoke_role
+from studies.staffing import POWERS, found_study, revoke_role
 from studies.trail import record
 
 
@@ -38,8 +40,25 @@ def study_settings(request: HttpRequest, study: Study) -> HttpResponse:
 def staff(request: HttpRequest, study: Study) -> HttpResponse:
     form = InviteStaffForm(request.POST or None)
     link = invite_staff(study, by=current_user(request), **form.cleaned_data) if form.is_valid() else None
-    members = study.staff.select_related("user").order_by("user__email", "role")
-    return render(request, "studies/staff.html", {"form": form, "link": link, "members": members})
+    second_factor = Authenticator.objects.filter(user=OuterRef("user"), type=Authenticator.Type.TOTP)
+    members = study.staff.select_related("user").annotate(has_two_factor=Exists(second_factor))
+    context = {
+        "form": form,
+        "link": link,
+        "members": members.order_by("user__email", "role"),
+        "invitations": usable_links().filter(study=study).order_by("pk"),
+        "powers": [(role.label, powers) for role, powers in POWERS.items()],
+    }
+    return render(request, "studies/staff.html", context)
+
+
+@staff_with(Role.OWNER)
+@require_POST
+def cancel_invitation(request: HttpRequest, study: Study, link_id: int) -> HttpResponse:
+    link = get_object_or_404(study.invitations, pk=link_id)
+    record(study, current_user(request), "staff invitation cancelled", role=link.role)
+    link.delete()
+    return redirect("staff", study.pk)
 
 
 @staff_with(Role.OWNER)

@@ -1,0 +1,3 @@
+from participants.forms.signing import EligibilityForm
+
+__all__ = ["EligibilityForm"]
