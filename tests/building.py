@@ -66,16 +66,16 @@ def make_event(study=None, questions=None, **fields):
     return event
 
 
-def make_participant(study, opt_ins=tuple(OptIn)):
+def make_participant(study, opt_ins=tuple(OptIn), name="Test Signature"):
     """Someone who has signed the consent form, and by default has ticked every opt-in."""
     participant = enrol(study, make_user())
-    sign(participant, current_form(study).text, "Test Signature", opt_ins)
+    sign(participant, current_form(study).text, name, opt_ins)
     return participant
 
 
-def make_seat(event):
+def make_seat(event, name="Test Signature"):
     """Someone who has reached the lobby."""
-    seat = join_event(event, make_participant(event.study))
+    seat = join_event(event, make_participant(event.study, name=name))
     arrive(seat)
     return seat
 
