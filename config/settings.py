@@ -169,6 +169,8 @@ WHITENOISE_USE_FINDERS = True
 # Uploads have no URL of their own: a view checks who is asking, then sends the file.
 MEDIA_ROOT = DATA_FOLDER / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
+# A survey question with a long list of choices posts three fields for each.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 LOGGING = {
     "version": 1,
