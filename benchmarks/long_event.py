@@ -1,4 +1,4 @@
-"""Tick time and memory early and late in a twelve-hour event, with 14 scripted traders and the bots, on a fast clock."""
+"""Tick time and memory early and late in a twelve-hour event with 14 traders and the bots, on a fast clock."""
 
 import argparse
 import json
