@@ -32,5 +32,10 @@ def _each_second(task: str) -> dict[str, object]:
 app.conf.beat_schedule = {
     "ticks": _each_second("markets.tasks.tick_events"),
     "scripted traders": _each_second("console.tasks.drive_scripted_events"),
+    "participants' chores": {
+        "task": "participants.tasks.do_chores",
+        "schedule": 60.0,
+        "options": {"expires": 60},
+    },
     "slow jobs": _each_second("studies.tasks.dispatch_jobs"),
 }
