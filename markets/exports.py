@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import Case, F, Func, Q, QuerySet, TextField, Value, When
 
 from markets.models import ApiToken, Event, Gap, Market, Order, Question, Seat, Trade, Wallet
 from markets.models.events import ENDED
@@ -19,11 +19,22 @@ _CONTRACT = Column(
 _SHARES = Column("shares", "Shares bought; negative for a sale")
 
 
+class _TimeAsText(Func):
+    """RFC 3339 from the database: making a million datetimes only to print them would double an export."""
+
+    output_field = TextField()
+    template = """to_char(%(expressions)s AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"+00:00"')"""
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="replace(%(expressions)s, ' ', 'T') || '+00:00'")
+
+
 class LedgerTable(ExportTable):
     """Its rows come in the order of trading, which says nothing of who joined when."""
 
     def rows(self, study: Study, columns: list[Column], **filters: Any) -> Iterator[tuple[Any, ...]]:
-        lookups = [column.lookup or column.name for column in columns]
+        names = [column.lookup or column.name for column in columns]
+        lookups = [_TimeAsText(name) if name in ("at", "placed_at") else name for name in names]
         return self.query(study).filter(**filters).values_list(*lookups).iterator(5000)
 
 

@@ -40,10 +40,12 @@ def _cell(value: object) -> object:
 
 
 def _cells(field: Field, values: Row) -> Iterable[object]:
-    if field.type in ("integer", "number", "boolean"):
+    if field.type in ("integer", "number", "boolean") or (
+        field.type == "datetime" and type(values[0]) is str
+    ):
         return values
-    if field.type in ("string", "datetime"):
-        # A ledger repeats a few contracts and times many times over.
+    if field.type == "string":
+        # A ledger repeats a few contracts and states many times over.
         return map({value: _cell(value) for value in set(values)}.__getitem__, values)
     return map(_cell, values)
 

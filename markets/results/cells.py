@@ -51,7 +51,7 @@ def money(micros: Micros | float | None, currency: str) -> Shown:
     if micros is None:
         return NOTHING
     unit = smallest_unit_micros(currency)
-    return Shown(to_amount(round(micros)), format_money(round(micros / unit) * unit, currency))
+    return Shown(to_amount(round(micros)), format_money(math.floor(micros / unit + 0.5) * unit, currency))
 
 
 def yes_no(is_so: bool | None) -> str:

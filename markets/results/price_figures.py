@@ -37,7 +37,7 @@ def _mark_trades(axes: "Axes", market: MarketRecord, unit: int, along_the_foot: 
                 np.full(len(ticks), 0.05 - 0.03 * kind) if along_the_foot else levels,
                 marker,
                 transform=axes.get_xaxis_transform() if along_the_foot else axes.transData,
-                **{"color": colour, "markersize": 2.6, "markeredgewidth": 0.6, "fillstyle": "none"},
+                **{"color": colour, "markersize": 3.2, "markeredgewidth": 0.6, "fillstyle": "none"},
                 label=label,
             )
 
@@ -46,9 +46,7 @@ def _draw_yes_no(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
     market, (colour, dashes) = case.markets[arm], _LINES[arm]
     ticks, levels, _kind = market.digest.path[market.digest.path[:, 2] == Point.LINE].T
     times, levels = np.append(ticks, market.ticks) / unit, np.append(levels, levels[-1])
-    axes.step(
-        times, levels, dashes, where="post", color=colour, linewidth=0.9, label=str(arm.label), zorder=3
-    )
+    axes.step(times, levels, dashes, where="post", color=colour, linewidth=0.9, label=str(arm.label))
     if arm != Arm.BOTS:
         _mark_trades(axes, market, unit)
 
@@ -72,11 +70,13 @@ def _draw_distribution(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
     else:
         leading = case.markets[Arm.HYBRID].closing_prices
         order = np.argsort(-(prices[-1] if leading is None else leading), kind="stable")[:MOST_CATEGORIES]
-        for category, shade in zip(order, _CATEGORY_COLOURS, strict=False):
-            axes.plot(times, prices[:, category], dashes, color=shade, linewidth=0.9)
-            if arm == Arm.HYBRID:
-                name = shortened(question.categories[category], 18)
-                axes.annotate(name, (times[-1], prices[-1, category]), ha="right", va="bottom", size=6.5)
+        lines = [
+            axes.plot(times, prices[:, category], dashes, color=shade, linewidth=0.9)[0]
+            for category, shade in zip(order, _CATEGORY_COLOURS, strict=False)
+        ]
+        names = [shortened(question.categories[category], 18) for category in order]
+        if axes.get_legend() is None:
+            axes.legend(lines, names, loc="upper left", ncols=2, fontsize=6.5)
         axes.plot([], [], dashes, color=colour, linewidth=0.9, label=str(arm.label))
     if arm == Arm.HYBRID:
         _mark_trades(axes, market, unit, along_the_foot=True)
@@ -86,7 +86,8 @@ def _draw_case(axes: "Axes", case: Case) -> None:
     question, ticks = case.question, max(1, *(market.ticks for market in case.markets.values()))
     unit, label = _time_unit(ticks)
     axes.set(xlim=(0, ticks / unit), xlabel=label)
-    axes.set_title(f"{shortened(question.key, 40)}\n{shortened(case.outcome_text, 44)}")
+    outcome = _("Outcome: %s") % case.outcome_text
+    axes.set_title(f"{shortened(question.key, 40)}\n{shortened(outcome, 44)}")
     if question.kind == QuestionKind.NUMBER:
         axes.set(yscale=question.scale, ylim=(question.bin_edges[0], question.bin_edges[-1]))
         axes.set_ylabel(shortened(question.unit, 30))
