@@ -55,10 +55,9 @@ async def storm(kind: str, crowd: Crowd, port: int) -> dict[str, Any]:
 def open_all(events: list[Any]) -> None:
     from django.utils import timezone
 
-    from markets.lifecycle import schedule_event
+    from markets.models import Event
 
-    for event in events:
-        schedule_event(event, timezone.now(), by=None)
+    Event.objects.update(starts_at=timezone.now())  # the product's own beat opens them
     while any(event.study.events.filter(tick=0).exists() for event in events):
         time.sleep(0.2)
 
