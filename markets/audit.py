@@ -1,6 +1,6 @@
 """Replaying an event from its trades, and its bots from their seeds."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +9,7 @@ from markets.automated import load_trader
 from markets.engine import ENGINE_VERSION
 from markets.engine.draw import commitment
 from markets.engine.replay import Difference, Recorded, replay_bots, replay_trades
-from markets.models import Event, EventState, Market, OrderState, Resolution
+from markets.models import Event, EventState, Market, OrderState, Resolution, StandingState
 from markets.settlement import payout_lines
 from participants.models import ParticipantKind, PayKind, PayLine
 
@@ -33,7 +33,9 @@ def audit_event(event: Event) -> None:
         except Difference as difference:
             where = f'Event {event.pk}, {market.arm} market on "{market.question.key}"'
             raise Difference(f"{where}: {difference}") from None
-    if event.has_ended and event.orders.filter(state=OrderState.QUEUED).exists():
+    waiting = event.orders.filter(state=OrderState.QUEUED)
+    standing = event.standing_orders.filter(state=StandingState.ACTIVE)
+    if event.has_ended and (waiting.exists() or standing.exists()):
         raise Difference(f"Event {event.pk} has closed with an order still waiting.")
     if event.state == EventState.SETTLED:
         _audit_pay(event)
@@ -59,20 +61,48 @@ def _audit_market(event: Event, market: Market) -> None:
     if dict(market.history.values_list("tick", "level")) != levels:
         raise Difference("the price history does not match the trades.")
     _audit_orders(event, market)
-    if can_replay_bots(event):
+    _audit_standing_orders(event, market)
+    last_tick = event.tick if market.closed_tick is None else market.closed_tick
+    if max(levels, default=0) > last_tick:
+        raise Difference(f"it has a trade after its last tick, {last_tick}.")
+    if can_replay_bots(event) and any(wallet.bot_kind for wallet in wallets):
         traders = {wallet.pk: load_trader(wallet) for wallet in wallets if wallet.bot_kind}
-        replay_bots(market.book(at_opening=True), traders, recorded_trades(market), event.tick)
+        replay_bots(market.book(at_opening=True), traders, recorded_trades(market), last_tick)
 
 
 def _audit_orders(event: Event, market: Market) -> None:
     terms = ("wallet", "contract", "shares", "cost_micros")
     filled = event.orders.filter(wallet__market=market, state=OrderState.FILLED)
     orders = set(filled.values_list("pk", "ended_tick", *terms))
-    trades = set(market.trades.filter(bot=None).values_list("order", "tick", *terms))
+    trades = set(market.trades.filter(bot=None, standing_order=None).values_list("order", "tick", *terms))
     if odd := orders ^ trades:
         raise Difference(f"order {min(row[0] or 0 for row in odd)} does not match its trade.")
+    if market.trades.filter(bot__isnull=False, wallet__seat__isnull=False).exists():
+        raise Difference("a person's trade is marked as one of the event's bots'.")
     if market.trades.filter(by_bot=True).count() != market.bot_trades:
         raise Difference("the number of trades marked as bots' does not match the market's count.")
+
+
+def _audit_standing_orders(event: Event, market: Market) -> None:
+    """Each bought one share a tick, of its contract, within its price and its budget."""
+    fills = defaultdict(list)
+    trades = market.trades.filter(standing_order__isnull=False)
+    for order_id, *fill in trades.values_list(
+        "standing_order", "tick", "cost_micros", "wallet", "contract", "shares"
+    ):
+        fills[order_id].append(fill)
+    for order in event.standing_orders.filter(wallet__market=market):
+        own = fills.pop(order.pk, [])
+        costs = [fill[1] for fill in own]
+        if not (
+            all(fill[2:] == [order.wallet_id, order.contract, 1] for fill in own)
+            and len(own) == len({fill[0] for fill in own}) == order.shares
+            and sum(costs) == order.spent_micros <= order.budget_micros
+            and max(costs, default=0) <= order.limit_micros
+        ):
+            raise Difference(f"standing order {order.pk} does not match its trades.")
+    if fills:
+        raise Difference(f"standing order {min(fills)} is not in this market.")
 
 
 def _audit_pay(event: Event) -> None:

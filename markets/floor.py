@@ -1,8 +1,9 @@
 """An open event's markets in memory, kept between ticks so that a quiet tick reads next to nothing."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
-from django.db.models import Sum
+from django.db.models import F, Sum
 
 from markets.automated import load_trader
 from markets.engine.matching import Crowd, Pit
@@ -17,10 +18,36 @@ class Floor:
     """The event's revision that this matches. At any other, it must catch up from the database."""
     markets: dict[int, Market]
     pits: dict[int, Pit]
+    closed: set[int] = field(default_factory=set)
+    """The markets that have closed before the event."""
+    deadlines: dict[int, float] = field(default_factory=dict)
+    """When an open market's question closes, in Unix time."""
+    closing_second: int | None = None
+    """The event's own closing date, if it has one."""
+
+    def ticks_left(self, by_count: int, second: int) -> int:
+        """After this second's tick. Below zero if the closing date passed while there were no ticks."""
+        return by_count if self.closing_second is None else min(by_count, self.closing_second - second)
+
+    def close_due(self, second: int) -> list[int]:
+        due = [pk for pk, deadline in self.deadlines.items() if deadline <= second and pk not in self.closed]
+        self.closed.update(due)
+        return due
 
     def catch_up(self, event_id: int) -> None:
         markets = Market.objects.filter(event=event_id).select_related("event").order_by("pk")
-        self.markets = {market.pk: market for market in markets}
+        dated = list(markets.annotate(closes_at=F("question__closes_at")))
+        self.markets = {market.pk: market for market in dated}
+        self.closed = {market.pk for market in dated if market.closed_tick is not None}
+        event = dated[0].event
+        if event.opened_at and not event.has_fast_clock:
+            self.closing_second = math.ceil(event.closes_at.timestamp()) if event.closes_at else None
+            # An event on a question whose date had passed before it opened looks back on purpose.
+            self.deadlines = {
+                market.pk: market.closes_at.timestamp()
+                for market in dated
+                if market.closes_at and market.closes_at > event.opened_at
+            }
         bots: dict[int, list[Wallet]] = {market_id: [] for market_id in self.markets}
         for wallet in Wallet.objects.filter(market__in=list(self.markets), seat=None).order_by("pk"):
             bots[wallet.market_id].append(wallet)

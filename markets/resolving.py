@@ -1,5 +1,6 @@
 """Recording outcomes, and the one rule for when a participant may see them."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -8,13 +9,16 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from markets.closing import close_markets
 from markets.engine.draw import ticket
 from markets.locks import lock_event
-from markets.models import Event, EventState, Market, Question, Resolution
+from markets.models import Event, EventState, Market, Question, QuestionKind, Resolution
 from markets.models.events import ENDED
 from studies.errors import Refused
 from studies.models import User
 from studies.trail import record
+
+UNDER_WAY = (EventState.SCHEDULED, EventState.OPEN, EventState.PAUSED)
 
 
 def revealed(questions: Iterable[Question]) -> dict[int, Resolution]:
@@ -33,22 +37,40 @@ def ranking(event: Event) -> list[Question]:
 
 @transaction.atomic
 def resolve(
-    question: Question, outcome: int | None, by: User | None, reveal_at: datetime | None = None
+    question: Question,
+    outcome: int | None,
+    by: User | None,
+    reveal_at: datetime | None = None,
+    value: float | None = None,
+    keeps_trading: bool | None = None,
 ) -> None:
-    """Set or correct a question's outcome; None annuls it."""
+    """Set or correct a question's outcome; None annuls it. A number's `value` picks its own outcome.
+
+    Its markets close first, unless it `keeps_trading` because only the researchers know. By default a claim
+    does: a replication's result is usually held back until after the event.
+    """
+    if value is not None:
+        if question.kind != QuestionKind.NUMBER or not math.isfinite(value):
+            raise Refused(_("That is not one of this question's outcomes."))
+        outcome = question.bins.index_of(value)
     if outcome is not None and not 0 <= outcome < question.outcome_count:
         raise Refused(_("That is not one of this question's outcomes."))
     events = list(Event.objects.filter(markets__question=question).distinct().order_by("pk"))
     for event in events:
         lock_event(event)
     old = Resolution.objects.filter(question=question).first()
-    if old and old.outcome == outcome and reveal_at is None:
+    is_news = old is None or (old.outcome, old.value) != (outcome, value)
+    if keeps_trading is False or (keeps_trading is None and is_news and not question.is_claim):
+        for event in events:
+            if event.state in UNDER_WAY:
+                close_markets(event, question, by)
+    if not is_news and reveal_at is None:
         return
     if old and any(_decided_pay(question, event) for event in events):
         raise Refused(_('People have been paid on the outcome of "%s", so it cannot change.') % question)
     reveal_at = reveal_at or (old.reveal_at if old else timezone.now())
     Resolution.objects.update_or_create(
-        question=question, defaults={"outcome": outcome, "reveal_at": reveal_at}
+        question=question, defaults={"outcome": outcome, "value": value, "reveal_at": reveal_at}
     )
     record(
         question.study, by, "question annulled" if outcome is None else "question resolved", id=question.pk

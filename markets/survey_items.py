@@ -26,7 +26,9 @@ def _item(question: Question, link: str) -> Item:
         "text": question.text if question.is_claim else Truncator(question.text).chars(SUMMARY_LENGTH),
         "link": link,
         "proposition": proposition(question),
-        "subject": _("finding") if question.is_claim else _("question"),
+        "kind": question.kind,
+        "unit": question.unit,
+        "categories": question.categories,
     }
     return cast(Item, item)
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from markets.bulk import insert_rows, now_for_database
 from markets.engine.contracts import parse_contract
@@ -33,22 +34,40 @@ class OrderRequest:
 class _Account(NamedTuple):
     wallet_id: int
     outcome_count: int
+    closed_tick: int | None
 
 
-def order_request(seat: Seat, fields: dict[str, Any]) -> OrderRequest:
-    """Check an order as a client sent it: `market`, `key`, `contract`, `side`, and perhaps `limit_micros`."""
-    market, key, contract = fields.get("market"), fields.get("key"), fields.get("contract")
-    limit = fields.get("limit_micros")
+def check_market_and_key(fields: dict[str, Any]) -> tuple[int, str]:
+    market, key = fields.get("market"), fields.get("key")
     if type(market) is not int or not 0 < market < 2**63:
         raise Refused("market must be a market's id.")
     if not isinstance(key, str) or not 0 < len(key) <= MAX_KEY_LENGTH or not key.isprintable():
         raise Refused(f"key must be text of 1 to {MAX_KEY_LENGTH} characters, new for each order.")
+    return market, key
+
+
+def check_size(shares: int, max_order_shares: int) -> None:
+    if abs(shares) > max_order_shares:
+        message = ngettext(
+            "An order in this event is for %d share.",
+            "An order in this event is for at most %d shares.",
+            max_order_shares,
+        )
+        raise Refused(message % max_order_shares)
+
+
+def order_request(seat: Seat, fields: dict[str, Any]) -> OrderRequest:
+    """Check an order as a client sent it: `market`, `key`, `contract`, `side`; `shares`, `limit_micros`."""
+    market, key = check_market_and_key(fields)
+    contract, shares, limit = fields.get("contract"), fields.get("shares", 1), fields.get("limit_micros")
+    if type(shares) is not int or shares < 1:
+        raise Refused("shares must be a whole number, 1 or more.")
     if not isinstance(contract, str) or fields.get("side") not in ("buy", "sell"):
         raise Refused('An order needs a contract, such as "yes", and a side: "buy" or "sell".')
     if limit is not None and (type(limit) is not int or not 0 <= limit <= MAX_LIMIT_MICROS):
         raise Refused("limit_micros must be a whole number of millionths, not below zero.")
     return OrderRequest(
-        seat.event_id, seat.pk, market, key, contract, 1 if fields["side"] == "buy" else -1, limit
+        seat.event_id, seat.pk, market, key, contract, shares if fields["side"] == "buy" else -shares, limit
     )
 
 
@@ -93,9 +112,10 @@ class _Intake:
         # Locking the seats, which ticks never touch, keeps two web processes from both adding a fifth order.
         seats = Seat.objects.filter(pk__in={request.seat_id for request in requests}, is_active=True)
         seat_ids = list(seats.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-        self.states = dict(Event.objects.filter(pk__in=event_ids).values_list("pk", "state"))
+        events = Event.objects.filter(pk__in=event_ids).values_list("pk", "state", "max_order_shares")
+        self.events = {row[0]: row[1:] for row in events}
         wallets = Wallet.objects.filter(seat__in=seat_ids).values_list(
-            "seat", "market", "pk", "market__question__outcome_count"
+            "seat", "market", "pk", "market__question__outcome_count", "market__closed_tick"
         )
         wanted = {(request.seat_id, request.market_id) for request in requests}
         self.accounts = {row[:2]: _Account(*row[2:]) for row in wallets if row[:2] in wanted}
@@ -122,8 +142,12 @@ class _Intake:
             if earlier != terms:
                 raise Refused(_("That key was already used for a different order."))
             return
-        if self.states[request.event_id] != EventState.OPEN:
+        state, max_order_shares = self.events[request.event_id]
+        if state != EventState.OPEN:
             raise Refused(_("Trading is not open."))
+        if account.closed_tick is not None:
+            raise Refused(_("This market has closed."))
+        check_size(request.shares, max_order_shares)
         if self.waiting[account.wallet_id] >= MAX_WAITING_ORDERS:
             raise Refused(_("You have five orders waiting in this market. Try again in a second."))
         self.waiting[account.wallet_id] += 1

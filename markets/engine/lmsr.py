@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from markets.engine.contracts import Contract, outcomes_in
+from markets.engine.contracts import Contract, index_of
 
 Micros = int
 
 
+@cache
+def _positions(outcome_count: int) -> NDArray[np.float64]:
+    return np.arange(outcome_count, dtype=np.float64)
+
+
 class Book:
     """The shares that a market maker has sold, and the prices that follow."""
-
-    prices: list[float]
 
     def __init__(
         self,
@@ -28,13 +32,18 @@ class Book:
         self._log_prior = np.log(prior) if prior else np.zeros(len(shares))
         self.move_to(np.array(shares, dtype=np.int64))
 
+    @cached_property
+    def prices(self) -> list[float]:
+        """The same list until the book moves, so a bot can tell by identity that nothing has changed."""
+        return self._prices.tolist()
+
     def price(self, contract: Contract) -> float:
-        return float(self._prices[outcomes_in(contract)].sum())
+        return float(self._prices[index_of(contract)].sum())
 
     @property
     def level(self) -> float:
         """The mean outcome, scaled to run from 0 to 1. In a yes/no market it is the price of yes."""
-        return float(self._prices @ np.arange(len(self.prices))) / (len(self.prices) - 1)
+        return float(self._prices @ _positions(len(self.shares))) / (len(self.shares) - 1)
 
     def quote(self, contract: Contract, shares: int) -> Micros:
         """What a trader would pay for `shares`; negative for a sale."""
@@ -48,13 +57,13 @@ class Book:
 
     def _with(self, contract: Contract, shares: int) -> NDArray[np.int64]:
         sold = self.shares.copy()
-        sold[outcomes_in(contract)] += shares
+        sold[index_of(contract)] += shares
         return sold
 
     def move_to(self, shares: NDArray[np.int64]) -> None:
         self.shares = shares
         self._cost_micros, self._prices = self._evaluate(shares)
-        self.prices = self._prices.tolist()
+        self.__dict__.pop("prices", None)
 
     def _evaluate(self, shares: NDArray[np.int64]) -> tuple[Micros, NDArray[np.float64]]:
         scaled = shares / self.liquidity + self._log_prior

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from markets.engine.contracts import Contract
+from markets.engine.contracts import Contract, sell_across
 from markets.engine.lmsr import Book, Micros
 
 
@@ -36,12 +36,23 @@ class Purse:
     holdings: dict[Contract, int] = field(default_factory=dict)
     trade_count: int = 0
 
+    def covers(self, contract: Contract, shares: int) -> bool:
+        """Whether the trade would leave no outcome held below zero."""
+        if self.holdings.get(contract, 0) + shares >= 0:
+            return True
+        return sell_across(self.holdings, contract, -shares) is not None
+
     def add(self, contract: Contract, shares: int, cost_micros: Micros) -> None:
+        """For a trade that it `covers`."""
         self.cash_micros -= cost_micros
         self.trade_count += 1
-        self.holdings[contract] = self.holdings.get(contract, 0) + shares
-        if not self.holdings[contract]:
-            del self.holdings[contract]
+        held = self.holdings.get(contract, 0) + shares
+        if held > 0:
+            self.holdings[contract] = held
+        elif held == 0:
+            self.holdings.pop(contract, None)
+        else:
+            self.holdings = sell_across(self.holdings, contract, -shares) or {}
 
 
 class Fill(NamedTuple):
@@ -84,7 +95,7 @@ class Pit:
         self, purse: Purse, contract: Contract, shares: int, limit_micros: Micros | None = None
     ) -> Fill | Refusal:
         """`shares` is negative for a sale. The limit is the most to pay, or the least to get, per share."""
-        if purse.holdings.get(contract, 0) + shares < 0:
+        if not purse.covers(contract, shares):
             return Refusal.SHARES
         cost_micros = self.book.quote(contract, shares)
         if cost_micros > purse.cash_micros:

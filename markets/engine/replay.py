@@ -39,7 +39,7 @@ def replay_trades(
             raise Difference(f"trade {number} is missing.")
         try:
             purse = purses[trade.wallet_id]
-            cost_micros = book.trade(parse_contract(trade.contract, len(book.prices)), trade.shares)
+            cost_micros = book.trade(parse_contract(trade.contract, len(book.shares)), trade.shares)
         except (KeyError, Refused):
             raise Difference(
                 f"trade {number} names a wallet or contract that is not in this market."
@@ -48,9 +48,9 @@ def replay_trades(
             raise Difference(f"trade {number} cost {trade.cost_micros} millionths; replayed, {cost_micros}.")
         if abs(book.level - trade.level) > PRICE_TOLERANCE:
             raise Difference(f"trade {number} left the price at {trade.level}; replayed, {book.level}.")
-        purse.add(trade.contract, trade.shares, trade.cost_micros)
-        if purse.cash_micros < 0 or purse.holdings.get(trade.contract, 0) < 0:
+        if trade.cost_micros > purse.cash_micros or not purse.covers(trade.contract, trade.shares):
             raise Difference(f"trade {number} took wallet {trade.wallet_id} below zero.")
+        purse.add(trade.contract, trade.shares, trade.cost_micros)
         levels[trade.tick] = trade.level
     return purses, levels
 
@@ -76,7 +76,8 @@ def replay_bots(
                 )
             trade = next(record, None)
         while trade and trade.tick == tick and trade.wallet_id not in traders:
-            pit.fill(Purse(trade.wallet_id, 0), trade.contract, trade.shares)
+            book.trade(trade.contract, trade.shares)
+            pit.trade_count += 1
             trade = next(record, None)
     if trade:
         raise Difference(

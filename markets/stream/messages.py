@@ -1,16 +1,25 @@
 """What travels over the socket. Values are absolute, so hearing one twice does no harm."""
 
+import base64
 import json
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
+import numpy as np
+from django.db.models import Max
+
 from markets.engine.contracts import NO, YES
 from markets.engine.lmsr import Book
 from markets.engine.matching import Purse
-from markets.models import OrderState, Seat
+from markets.models import OrderState, Seat, StandingOrder, Wallet
 
 GROUP = "events"
 RECENT_ORDERS = 20
+STEPS_PER_LOG_UNIT = 2048
+STANDING_FIELDS = (
+    *("wallet__market", "key", "contract", "limit_micros", "budget_micros"),
+    *("shares", "spent_micros", "state"),
+)
 
 
 class Broadcast(TypedDict):
@@ -31,13 +40,22 @@ def clock(revision: int, state: str, tick: int, ticks_left: int) -> dict[str, An
     return {"revision": revision, "state": state, "tick": tick, "ticks_left": ticks_left}
 
 
-def market(market_id: int, book: Book) -> dict[str, Any]:
-    return {
-        "id": market_id,
-        "level": round(book.level, 6),
-        "buy_micros": [book.quote(contract, 1) for contract in (NO, YES)],
-        "sell_micros": [-book.quote(contract, -1) for contract in (NO, YES)],
-    }
+def market(market_id: int, book: Book, is_closed: bool = False) -> dict[str, Any]:
+    news: dict[str, Any] = {"id": market_id, "level": round(book.level, 6)}
+    if len(book.shares) == 2:
+        news["buy_micros"] = [book.quote(contract, 1) for contract in (NO, YES)]
+        news["sell_micros"] = [-book.quote(contract, -1) for contract in (NO, YES)]
+    else:
+        news["log_prices"] = _packed(book)
+    if is_closed:
+        news["closed"] = True
+    return news
+
+
+def _packed(book: Book) -> str:
+    """Two bytes an outcome. On a log scale, a long shot's price is as exact as the favourite's."""
+    steps = -np.log(np.maximum(book.prices, 1e-300)) * STEPS_PER_LOG_UNIT
+    return base64.b64encode(np.minimum(steps.round(), 2**16 - 1).astype("<u2").tobytes()).decode()
 
 
 def wallet(market_id: int, purse: Purse) -> dict[str, Any]:
@@ -61,6 +79,35 @@ def order(
         "reason": reason,
         "cost_micros": cost_micros,
     }
+
+
+def standing(
+    market_id: int,
+    key: str,
+    contract: str,
+    limit_micros: int,
+    budget_micros: int,
+    shares: int,
+    spent_micros: int,
+    state: str,
+) -> dict[str, Any]:
+    return {
+        "market": market_id,
+        "key": key,
+        "contract": contract,
+        "limit_micros": limit_micros,
+        "budget_micros": budget_micros,
+        "shares": shares,
+        "spent_micros": spent_micros,
+        "state": state,
+    }
+
+
+def latest_standing(wallets: list[Wallet]) -> list[dict[str, Any]]:
+    """Each wallet's newest standing order, even if it has ended, so that its owner learns why."""
+    newest = StandingOrder.objects.filter(wallet__in=wallets).values("wallet").annotate(last=Max("pk"))
+    rows = StandingOrder.objects.filter(pk__in=newest.values("last")).values_list(*STANDING_FIELDS)
+    return [standing(*row) for row in rows]
 
 
 def broadcast(
@@ -95,7 +142,12 @@ def snapshot(seat: Seat) -> dict[str, Any]:
         "type": "snapshot",
         **clock(event.revision, event.state, event.tick, event.ticks_left),
         "starts_at": event.starts_at and event.starts_at.isoformat(),
-        "markets": [market(each.market_id, each.market.book()) for each in wallets],
+        "notice_count": event.notice_count,
+        "markets": [
+            market(each.market_id, each.market.book(), each.market.closed_tick is not None)
+            for each in wallets
+        ],
         "wallets": [wallet(each.market_id, each.as_purse()) for each in wallets],
         "orders": [order(*row) for row in [*waiting, *reversed(ended)]],
+        "standing": latest_standing(wallets) if event.allows_standing_orders else [],
     }

@@ -1,26 +1,9 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-
-from django.db import connection
 
 from markets.audit import audit_event, can_replay_bots
 from markets.models import Event
 from studies.commands import DataCommand
-
-
-@contextmanager
-def one_snapshot() -> Iterator[None]:
-    """Read the database as it stood at one moment, without holding up a live event's ticks."""
-    if connection.in_atomic_block:
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
+from studies.snapshots import one_snapshot
 
 
 class Command(DataCommand):
