@@ -11,9 +11,10 @@ from typing import IO, Any
 from markets.claims import tidy_id
 from markets.specs import QuestionSpec, is_web_address
 from studies.errors import Refused
+from studies.limits import MB, read_limited
 from studies.tables.reader import decode_text
 
-MAX_BYTES = 50 * 2**20
+MAX_BYTES = 50 * MB
 MAX_ENTRIES = 20_000
 
 Record = dict[str, Any]
@@ -75,9 +76,7 @@ def read_forecastbench(
 
 
 def _load(file: IO[bytes], name: str, part: str) -> tuple[list[Record], datetime | None]:
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise Refused(f"{name} is larger than {MAX_BYTES // 2**20} MB.")
+    data = read_limited(file, name, MAX_BYTES)
     try:
         content = json.loads(decode_text(data, name))
     except (ValueError, RecursionError) as error:

@@ -1,13 +1,15 @@
 """Past prices. A tick stores one number a market; whole distributions follow from the trades."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import F, Max
 
 from markets.engine.contracts import outcomes_in
-from markets.models import Market, PricePoint
+from markets.models import Market, PricePoint, Seat, Trade
 
 MAX_POINTS = 400
+MAX_OWN_TRADES = 2000
 
 
 def price_paths(markets: Sequence[Market], up_to_tick: int) -> dict[int, list[tuple[int, float]]]:
@@ -35,3 +37,14 @@ def prices_at(market: Market, ticks: Sequence[int]) -> list[list[float]]:
         book.move_to(sold.copy())
         prices[tick] = book.prices
     return [prices[tick] for tick in ticks]
+
+
+def own_trades(seat: Seat) -> dict[int, list[tuple[int, float, str, int]]]:
+    """By market id: (tick, level, contract, shares) of a trader's latest trades."""
+    trades = Trade.objects.filter(wallet__seat=seat).order_by("-pk")[:MAX_OWN_TRADES]
+    by_market = defaultdict(list)
+    for market_id, tick, level, contract, shares in trades.values_list(
+        "market", "tick", "level", "contract", "shares"
+    ):
+        by_market[market_id].append((tick, round(level, 4), contract, shares))
+    return by_market

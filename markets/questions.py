@@ -1,4 +1,4 @@
-"""Bringing claims into a study, and attaching their papers."""
+"""Saving and deleting questions, bringing claims in, and attaching papers."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,8 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from markets.claims import PARSERS, Claim, ClaimsTable
-from markets.models import Question, Resolution
+from markets.models import Question, QuestionKind, Resolution
 from markets.resolving import resolve
+from markets.specs import QuestionSpec, yes_no_prior
 from studies.errors import Refused
 from studies.models import Study, User
 from studies.trail import record
@@ -22,13 +23,57 @@ def is_frozen(question: Question) -> bool:
     return question.markets.filter(event__opened_at__isnull=False).exists()
 
 
-def revise_claim(question: Question, claim: Claim) -> None:
-    if question.pk and claim == question.as_claim():
-        return
+def _require_untraded(question: Question) -> None:
     if question.pk and is_frozen(question):
-        raise Refused(_('Claim "%s" has been traded on, so it can no longer change.') % question.key)
-    question.set_claim(claim)
+        raise Refused(_('"%s" has been traded on, so it can no longer change.') % question.key)
+
+
+def _save_with_markets(question: Question) -> None:
+    """Events that have yet to open take its outcomes and its prior as they now are."""
     question.save()
+    question.markets.update(shares=[0] * question.outcome_count, prior=question.prior)
+
+
+def _set_claim_prior(question: Question, text: str) -> None:
+    question.prior_text, question.prior = text, yes_no_prior(text) if text else None
+
+
+@transaction.atomic
+def revise_claim(question: Question, claim: Claim, prior_text: str | None = None) -> None:
+    """With no `prior_text`, the prior stays."""
+    prior_text = question.prior_text if prior_text is None else prior_text
+    if question.pk and (claim, prior_text) == (question.as_claim(), question.prior_text):
+        return
+    _require_untraded(question)
+    question.set_claim(claim)
+    _set_claim_prior(question, prior_text)
+    _save_with_markets(question)
+
+
+def revise_question(question: Question, spec: QuestionSpec) -> None:
+    """Save a question that is not a claim. A recorded outcome must still mean what it did."""
+    old = question.as_spec()
+    if question.pk and spec == old:
+        return
+    with transaction.atomic():
+        _require_untraded(question)
+        resolution = getattr(question, "resolution", None)
+        if resolution and resolution.outcome is not None:
+            resolution.outcome = _same_outcome(resolution, old, spec)
+            resolution.save(update_fields=["outcome"])
+        question.set_spec(spec)
+        _save_with_markets(question)
+
+
+def _same_outcome(resolution: Resolution, old: QuestionSpec, new: QuestionSpec) -> int | None:
+    assert resolution.outcome is not None
+    if (old.kind, old.categories, old.bin_edges) == (new.kind, new.categories, new.bin_edges):
+        return resolution.outcome
+    if new.kind == QuestionKind.NUMBER and resolution.value is not None:
+        return new.bins.index_of(resolution.value)
+    if old.categories and old.categories[resolution.outcome] in new.categories:
+        return new.categories.index(old.categories[resolution.outcome])
+    raise Refused(_('The recorded outcome of "%s" would no longer be one of its answers.') % old.key)
 
 
 @transaction.atomic
@@ -40,15 +85,21 @@ def import_claims(study: Study, table: ClaimsTable, by: User | None) -> list[Que
     for claim, outcome, row in zip(table.claims, table.outcomes, table.source.rows, strict=True):
         if outcome not in (None, 0, 1):
             row.refuse(f'outcome "{row.text("outcome")}" must be yes, no or empty')
+        prior_text = row.text("prior") if row.get("prior", yes_no_prior) else None
+        # A prior is often a crowd's forecast, which the bots must not take for a feature of the paper.
+        claim = replace(claim, extras={name: x for name, x in claim.extras.items() if name != "prior"})
         if question := known.get(claim.id):
+            if not question.is_claim:
+                row.refuse(f'id "{claim.id}" belongs to a question that is not a claim')
             old = question.as_claim()
             changes = {column: getattr(claim, column) for column in columns}
-            revise_claim(question, replace(old, **changes, extras=old.extras | claim.extras))
+            revise_claim(question, replace(old, **changes, extras=old.extras | claim.extras), prior_text)
             if outcome is not None:
                 resolve(question, int(outcome), by)
         else:
             question = Question(study=study)
             question.set_claim(claim)
+            _set_claim_prior(question, prior_text or "")
             added.append(question)
             if outcome is not None:
                 outcomes.append(Resolution(question=question, outcome=int(outcome)))

@@ -103,16 +103,8 @@ def split_list(text: str) -> list[str]:
 
 
 def quantity(text: str) -> float:
-    """A number on a scale about which nothing is known, so that "1,200" could be either of two."""
-    plain = text.strip()
-    if re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", plain):
-        raise ValueError(
-            f"could be {plain.replace(',', '')} or {plain.replace(',', '.')}; write one of those"
-        )
-    if re.fullmatch(r"[-−+]?[1-9]\d{0,2}([,.])\d{3}(\1\d{3})+", plain):
-        plain = re.sub(r"[,.]", "", plain)
-    # Where the unit is percent, "5%" is 5.
-    return cells.number(plain.removesuffix("%"))
+    """A number in the question's own unit, so "5%" is 5."""
+    return cells.number(text.strip().removesuffix("%"))
 
 
 def yes_no_prior(text: str) -> list[float]:

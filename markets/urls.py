@@ -2,19 +2,26 @@ from typing import Any
 
 from django.urls import include, path
 
+from markets.practice import views as practice
 from markets.stream.consumer import TraderConsumer
-from markets.views import events, journey, payouts, questions, trading
+from markets.views import events, journey, payouts, question_import, questions, trading
 
 _journey = [
     path("", journey.join, name="join"),
     path("consent/", journey.consent, name="step_consent"),
     path("before/", journey.pre_survey, name="step_before"),
+    path("practice/", practice.instructions, name="step_practice"),
+    path("practice/market/", practice.market, name="practice_market"),
+    path("practice/orders/", practice.orders, name="practice_orders"),
+    path("practice/quiz/", practice.quiz, name="practice_quiz"),
     path("lobby/", journey.lobby, name="step_lobby"),
     path("trade/", trading.trade, name="step_trade"),
     path("after/", journey.post_survey, name="step_after"),
     path("payout/", payouts.payout, name="step_payout"),
     path("out/", journey.out, name="step_out"),
     path("history/", trading.history, name="price_history"),
+    path("standing/", trading.start_standing, name="start_standing"),
+    path("standing/stop/", trading.stop_standing, name="stop_standing"),
     path("token/", journey.api_token, name="seat_token"),
     path("questions/<int:position>/", journey.read_question, name="read_question"),
     path("questions/<int:position>/paper/", journey.read_paper, name="read_paper"),
@@ -22,7 +29,9 @@ _journey = [
 
 _questions = [
     path("", questions.questions, name="questions"),
-    path("import/", questions.import_questions, name="import_questions"),
+    path("import/", question_import.claims_table, name="import_questions"),
+    path("import/other/", question_import.questions_table, name="import_other_questions"),
+    path("import/forecastbench/", question_import.forecastbench, name="import_forecastbench"),
     path("new/", questions.edit_question, name="new_question"),
     path("<int:question_id>/", questions.question, name="question"),
     path("<int:question_id>/edit/", questions.edit_question, name="edit_question"),

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from markets.api_tokens import may_use_api
 from markets.journey import SEES_OUTCOMES, SEES_PRICES, current_step
-from markets.models import ApiToken, Event, Market, Order, Seat, Trade, Wallet
+from markets.models import ApiToken, Event, Market, Order, Seat, StandingOrder, Trade, Wallet
 from studies.access import holds
 from studies.models import Role, Study
 from studies.tokens import hash_token
@@ -43,6 +43,9 @@ class Caller:
 
     def orders(self) -> QuerySet[Order]:
         return Order.objects.filter(wallet__in=self.wallets().values("pk")).select_related("wallet")
+
+    def standing_orders(self) -> QuerySet[StandingOrder]:
+        return StandingOrder.objects.filter(wallet__in=self.wallets().values("pk")).select_related("wallet")
 
     def trades(self) -> QuerySet[Trade]:
         return Trade.objects.filter(wallet__in=self.wallets().values("pk"))

@@ -12,6 +12,7 @@ router.register("events", views.Events)
 router.register("markets", views.Markets)
 router.register("wallets", views.Wallets)
 router.register("orders", views.Orders)
+router.register("standing-orders", views.StandingOrders)
 router.register("trades", views.Trades)
 
 urlpatterns = [path("schema/", public(SpectacularJSONAPIView.as_view()), name="schema"), *router.urls]

@@ -10,10 +10,13 @@ from rest_framework.serializers import IntegerField
 
 from markets.api import serializers
 from markets.api.authentication import Caller
-from markets.models import Event, Market, Order, Question, Seat, Trade, Wallet
+from markets.engine.contracts import parse_contract
+from markets.history import prices_at
+from markets.models import Event, Market, Order, Question, Seat, StandingOrder, Trade, Wallet
 from markets.resolving import revealed
 from markets.seating import arrive
 from markets.settlement import attendees
+from markets.standing.placing import set_standing_order, stop_standing_order
 from markets.trading import cancel_order, order_request, place_order
 
 _EVENT = OpenApiParameter("event", int, description="Only this event's.")
@@ -67,7 +70,7 @@ class Events(Resource):
             "seconds_missed": event.gaps.aggregate(total=Sum("seconds", default=0))["total"],
             "traders": len(trades),
             "traders_at_minimum": sum(count >= event.min_trades for count in trades),
-            "markets": event.markets.order_by("pk"),
+            "markets": event.markets.select_related("question").order_by("pk"),
         }
         return Response(serializers.StatisticsSerializer(statistics).data)
 
@@ -91,6 +94,38 @@ class Markets(Resource):
         page = self.paginate_queryset(self.get_object().history.all())
         return self.get_paginated_response(serializers.PricePointSerializer(page, many=True).data)
 
+    @extend_schema(
+        parameters=[OpenApiParameter("tick", int, required=True)], responses=serializers.PricesSerializer
+    )
+    @action(detail=True)
+    def prices(self, request: Request, pk: str) -> Response:
+        """Every outcome's price after a past tick."""
+        market, asked = self.get_object(), serializers.PricesSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        tick = min(asked.validated_data["tick"], market.event.tick)
+        return Response({"tick": tick, "prices": prices_at(market, [tick])[0]})
+
+    @extend_schema(
+        parameters=[serializers.QuoteRequestSerializer],
+        responses={200: serializers.QuoteSerializer, 409: serializers.ErrorSerializer},
+    )
+    @action(detail=True)
+    def quote(self, request: Request, pk: str) -> Response:
+        """What an order would cost or bring if it were filled now."""
+        market, asked = self.get_object(), serializers.QuoteRequestSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        book, shares = market.book(), asked.validated_data["shares"]
+        contract = parse_contract(asked.contract_in(market.question), len(market.shares))
+        quote = {
+            "contract": contract,
+            "shares": shares,
+            "price": book.price(contract),
+            "buy_micros": book.quote(contract, shares),
+            "sell_micros": -book.quote(contract, -shares),
+            "pays_micros": shares * market.event.share_micros,
+        }
+        return Response(serializers.QuoteSerializer(quote).data)
+
 
 @extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
 class Wallets(Resource):
@@ -108,11 +143,7 @@ class Trades(Resource):
     filters = {"event": "market__event", "market": "market"}
 
 
-@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
-class Orders(Resource):
-    """Orders, oldest first."""
-
-    queryset, visible, serializer_class = Order.objects.none(), "orders", serializers.OrderSerializer
+class OwnOrders(Resource):
     filters = {"event": "event", "market": "wallet__market"}
 
     def _seat(self) -> Seat:
@@ -122,17 +153,54 @@ class Orders(Resource):
             )
         return self.caller.seat
 
+    def _terms(self, kind: type[serializers.KeyedSerializer]) -> dict[str, Any]:
+        """The request's fields, with a range turned into its contract."""
+        fields = kind(data=self.request.data)
+        fields.is_valid(raise_exception=True)
+        arrive(self._seat())
+        terms = fields.validated_data
+        market = None if "contract" in terms else self.caller.markets().filter(pk=terms["market"]).first()
+        return {**terms, "contract": fields.contract_in(market.question if market else None)}
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
+class StandingOrders(OwnOrders):
+    """Standing orders, oldest first."""
+
+    queryset, visible = StandingOrder.objects.none(), "standing_orders"
+    serializer_class = serializers.StandingOrderSerializer
+
+    @extend_schema(
+        request=serializers.NewStandingOrderSerializer,
+        responses={202: serializers.StandingOrderSerializer, 409: serializers.ErrorSerializer},
+    )
+    def create(self, request: Request) -> Response:
+        """Buy one share a tick towards a probability. It replaces your standing order in that market."""
+        order = set_standing_order(self._seat(), self._terms(serializers.NewStandingOrderSerializer))
+        return Response(serializers.StandingOrderSerializer(order).data, status=202)
+
+    @extend_schema(responses={200: serializers.StandingOrderSerializer})
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Stop a standing order. What it has bought stays bought."""
+        self._seat()
+        order = self.get_object()
+        stop_standing_order(order)
+        return Response(serializers.StandingOrderSerializer(order).data)
+
+
+@extend_schema_view(list=extend_schema(parameters=[_EVENT, _MARKET]))
+class Orders(OwnOrders):
+    """Orders, oldest first."""
+
+    queryset, visible, serializer_class = Order.objects.none(), "orders", serializers.OrderSerializer
+
     @extend_schema(
         request=serializers.NewOrderSerializer,
         responses={202: serializers.OrderSerializer, 409: serializers.ErrorSerializer},
     )
     def create(self, request: Request) -> Response:
-        """Queue an order for one share. The next tick fills or refuses it."""
-        seat = self._seat()
-        fields = serializers.NewOrderSerializer(data=request.data)
-        fields.is_valid(raise_exception=True)
-        arrive(seat)
-        order = place_order(order_request(seat, fields.validated_data))
+        """Queue an order. The next tick fills all of it, or refuses it."""
+        order = place_order(order_request(self._seat(), self._terms(serializers.NewOrderSerializer)))
         return Response(serializers.OrderSerializer(order).data, status=202)
 
     @extend_schema(responses={200: serializers.OrderSerializer, 409: serializers.ErrorSerializer})

@@ -81,6 +81,19 @@ class Question(models.Model):
         return Bins(self.bin_edges, self.scale == Scale.LOG)
 
     @property
+    def inner_bin_count(self) -> int:
+        return self.outcome_count - 2
+
+    @property
+    def inner_range(self) -> str:
+        ends = {"low": show_number(self.bin_edges[0]), "high": self.with_unit(self.bin_edges[-1])}
+        return _("%(low)s to %(high)s") % ends
+
+    @property
+    def prior_in_words(self) -> str:
+        return self.describe(self.prior) if self.prior else ""
+
+    @property
     def outcome_labels(self) -> list[str]:
         return [self.outcome_label(outcome) for outcome in range(self.outcome_count)]
 

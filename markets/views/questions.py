@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,10 +10,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from markets.claims import read_claims
-from markets.forms.questions import ClaimForm, ImportClaimsForm, PaperForm, ResolutionForm
-from markets.models import Question
-from markets.questions import attach_paper, delete_question, import_claims, is_frozen, revise_claim
+from markets.forms.question_kinds import QuestionForm
+from markets.forms.questions import ClaimForm, PaperForm, ResolutionForm
+from markets.models import Question, QuestionKind
+from markets.questions import attach_paper, delete_question, is_frozen, revise_claim, revise_question
 from markets.resolving import resolve
 from studies.access import current_user, staff_with
 from studies.errors import Refused
@@ -31,28 +32,35 @@ def questions(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @staff_with(Role.MANAGER)
-def import_questions(request: HttpRequest, study: Study) -> HttpResponse:
-    form = ImportClaimsForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
-    if form.is_valid():
-        upload = form.cleaned_data["table"]
-        try:
-            imported = import_claims(study, read_claims(upload, upload.name), by=current_user(request))
-        except Refused as refusal:
-            form.add_error("table", str(refusal))
-        else:
-            messages.success(request, _("Claims imported: %d.") % len(imported))
-            return redirect("questions", study.pk)
-    return render(request, "markets/import_questions.html", {"form": form})
-
-
-@staff_with(Role.MANAGER)
 def edit_question(request: HttpRequest, study: Study, question_id: int | None = None) -> HttpResponse:
-    question = get_object_or_404(study.questions, pk=question_id) if question_id else Question(study=study)
-    form = ClaimForm(request.POST or None, question)
+    kind = request.GET.get("kind", QuestionKind.CLAIM.value)
+    if kind not in QuestionKind.values:
+        raise Http404
+    question = (
+        get_object_or_404(study.questions, pk=question_id)
+        if question_id
+        else Question(study=study, kind=kind)
+    )
+    form = (ClaimForm if question.is_claim else QuestionForm)(request.POST or None, question)
     if form.is_valid():
-        revise_claim(question, form.to_claim())
-        return redirect("question", study.pk, question.pk)
-    return render(request, "markets/edit_question.html", {"form": form, "question": question})
+        try:
+            _save(question, form)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect("question", study.pk, question.pk)
+    context = {"form": form, "question": question, "kinds": QuestionKind.choices}
+    return render(request, "markets/edit_question.html", context)
+
+
+@transaction.atomic
+def _save(question: Question, form: ClaimForm | QuestionForm) -> None:
+    if isinstance(form, ClaimForm):
+        revise_claim(question, form.revised, form.cleaned_data["prior"])
+    else:
+        revise_question(question, form.spec)
+    question.outcome_is_public = form.cleaned_data["outcome_is_public"]
+    question.save(update_fields=["outcome_is_public"])
 
 
 @staff_with(Role.MANAGER, Role.ANALYST)

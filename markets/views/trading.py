@@ -1,49 +1,73 @@
 """The trading page. Its numbers arrive over the socket."""
 
+from django import forms
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from markets.history import price_paths
+from markets.history import own_trades, price_paths
 from markets.journey import SEES_PRICES, Step
-from markets.models import Seat
-from markets.models.ledger import REFUSALS
+from markets.models import Seat, StandingOrder, Wallet
 from markets.seating import arrive
+from markets.standing.placing import set_standing_order, stop_standing_order
+from markets.stream import messages
+from markets.trading_page import page_context
 from markets.views.access import at_step
-
-# How far, as a part of a share's value, the price may move between a click and its tick.
-PRICE_TOLERANCE = 0.1
+from studies.errors import Refused
+from studies.forms import MoneyField
 
 
 @at_step(Step.TRADING)
 def trade(request: HttpRequest, seat: Seat) -> HttpResponse:
     arrive(seat)
     event = seat.event
-    tolerance_micros = round(PRICE_TOLERANCE * event.share_micros)
-    settings = {
-        "currency": event.study.currency,
-        "share_micros": event.share_micros,
-        "min_trades": event.min_trades,
-        "tolerance_micros": tolerance_micros,
-        "refusals": {code: str(reason) for code, reason in REFUSALS.items()},
-        "text": {
-            "contracts": [_("will not replicate"), _("will replicate")],
-            "bought": _("Bought one “{contract}” share for {amount}."),
-            "sold": _("Sold one “{contract}” share for {amount}."),
-            "waiting": _("Order sent…"),
-            "live": _("Live"),
-            "paused": _("Paused"),
-            "stale": _("Prices are out of date. Reconnecting…"),
-            "progress": _("{done} of {needed} trades"),
-            "qualified": _("Minimum reached"),
-            "price": _("Will replicate"),
-        },
-    }
     markets = event.markets.filter(arm=seat.arm).select_related("question").order_by("position")
-    context = {"event": event, "markets": markets, "settings": settings, "tolerance_micros": tolerance_micros}
+    has_bots = Exists(Wallet.objects.filter(market=OuterRef("pk"), seat=None))
+    context = page_context(event, list(markets.annotate(has_bots=has_bots)), event.liquidity)
+    context["names_absent_bots"] = seat.hears_of_bots and event.bots_share > 0
     return render(request, "markets/journey/trade.html", context)
 
 
 @at_step(SEES_PRICES)
 def history(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return JsonResponse(price_paths(list(seat.event.markets.filter(arm=seat.arm)), seat.event.tick))
+    markets = list(seat.event.markets.filter(arm=seat.arm))
+    return JsonResponse({"paths": price_paths(markets, seat.event.tick), "trades": own_trades(seat)})
+
+
+class _StandingForm(forms.Form):
+    market = forms.IntegerField()
+    key = forms.CharField()
+    contract = forms.CharField()
+    percent = forms.FloatField()
+    budget_micros = MoneyField()
+
+
+def _standing_news(order: StandingOrder) -> JsonResponse:
+    row = StandingOrder.objects.values_list(*messages.STANDING_FIELDS).get(pk=order.pk)
+    return JsonResponse(messages.standing(*row))
+
+
+@at_step(Step.TRADING)
+@require_POST
+def start_standing(request: HttpRequest, seat: Seat) -> HttpResponse:
+    form = _StandingForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refused(_("Give your probability and a spending limit, as numbers."))
+        fields = form.cleaned_data | {"probability": form.cleaned_data["percent"] / 100}
+        return _standing_news(set_standing_order(seat, fields))
+    except Refused as refusal:
+        return JsonResponse({"message": str(refusal)}, status=409)
+
+
+@at_step(Step.TRADING)
+@require_POST
+def stop_standing(request: HttpRequest, seat: Seat) -> HttpResponse:
+    market = request.POST.get("market", "")
+    own = StandingOrder.objects.filter(wallet__seat=seat).order_by("-pk")
+    newest = own.filter(wallet__market=int(market) if market.isdecimal() and len(market) < 19 else 0)[:1]
+    order = get_object_or_404(newest)
+    stop_standing_order(order)
+    return _standing_news(order)
