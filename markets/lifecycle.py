@@ -11,12 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from markets.automated import enlist_bots
+from markets.closing import end_waiting_orders
 from markets.engine import ENGINE_VERSION
 from markets.engine.draw import commitment
-from markets.engine.matching import Refusal
 from markets.engine.sizing import Sizing, size_market
 from markets.locks import lock_event, lock_out_orders
-from markets.models import Arm, Event, EventState, Market, OrderState, Question
+from markets.models import Arm, Event, EventState, Market, Question
 from markets.settlement import award_fees
 from markets.stream.publishing import publish_state
 from markets.survey_items import survey_items
@@ -170,9 +170,7 @@ def extend_event(event: Event, seconds: int, by: User | None) -> None:
 def close_event(event: Event, by: User | None) -> None:
     lock_out_orders(event)
     require_state(event, EventState.SCHEDULED, EventState.OPEN, EventState.PAUSED)
-    event.orders.filter(state=OrderState.QUEUED).update(
-        state=OrderState.REFUSED, reason=Refusal.CLOSED, ended_tick=event.tick
-    )
+    end_waiting_orders(event)
     event.closed_at = timezone.now()
     award_fees(event)
     enter_state(event, EventState.CLOSED, by, "event closed")

@@ -5,6 +5,7 @@ import itertools
 from markets.bins import even_edges
 from markets.models import Question
 from markets.specs import QuestionSpec
+from tests.building import make_open_event, make_study
 
 _serial = itertools.count(1)
 
@@ -30,3 +31,10 @@ def make_number_question(study, low=0, high=20, bins=20, scale="linear", **field
     fields = {"title": "What will May's mean temperature be?", "unit": "°C", **fields}
     edges = even_edges(low, high, bins, scale == "log")
     return make_question(study, kind="number", bin_edges=edges, scale=scale, **fields)
+
+
+def open_event_on(make, traders=2, also=(), question=None, **fields):
+    """An open event whose first market is on `make(study, **question)`."""
+    study = make_study()
+    questions = [make(study, **(question or {})), *(other(study) for other in also)]
+    return make_open_event(traders, study=study, questions=questions, **fields)

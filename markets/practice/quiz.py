@@ -36,7 +36,8 @@ def quiz_items(event: Event) -> list[QuizItem]:
         QuizItem(
             "direction",
             _(
-                "A “yes” share costs %(yes)s and a “no” share %(no)s. You think that yes has a 60%% chance. Which is the better buy?"
+                "A “yes” share costs %(yes)s and a “no” share %(no)s. You think that yes has a 60%% chance. "
+                "Which is the better buy?"
             )
             % {"yes": money(0.8), "no": money(0.2)},
             [
