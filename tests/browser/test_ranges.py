@@ -51,7 +51,7 @@ def test_a_participant_practises_trades_a_range_and_is_paid_correctly(server, vi
     panel.get_by_label("Shares in each order").fill("10")
     b = event.liquidity
     cost = f"${b * math.log(17 / 22 + 5 / 22 * math.exp(10 / b)):.2f}"
-    expect(buy).to_have_text(f"Buy for {cost}")
+    expect(buy).to_have_accessible_name(f"Buy for {cost}")
     expect(panel.locator("[data-order-pays]")).to_have_text("$10.00")
     buy.click()
     expect(note).to_have_text(f"Bought 10 “10 to under 15 °C” shares for {cost}.")
@@ -63,11 +63,12 @@ def test_a_participant_practises_trades_a_range_and_is_paid_correctly(server, vi
         page.keyboard.press(key)
     expect(sell).to_be_focused()
     expect(panel.locator("[data-choice]")).to_have_text("12 to under 14 °C")
-    place, name, shown = sell.bounding_box(), sell.get_attribute("aria-label"), sell.inner_text()
+    quote = sell.locator("[data-quote]")
+    place, name, shown = sell.bounding_box(), sell.aria_snapshot(), quote.inner_text()
     spoken = page.get_by_role("status").all_inner_texts()
     order(rival, contract="13-14", shares=20)
-    expect(sell).not_to_have_text(shown)
-    assert (sell.bounding_box(), sell.get_attribute("aria-label")) == (place, name)
+    expect(quote).not_to_have_text(shown)
+    assert (sell.bounding_box(), sell.aria_snapshot()) == (place, name)
     assert page.get_by_role("status").all_inner_texts() == spoken
     page.keyboard.press("Enter")
     expect(note).to_have_text(re.compile("Sold 4 “12 to under 14 °C” shares"))

@@ -66,7 +66,7 @@ def test_staff_record_a_number_and_choose_whether_trading_goes_on():
     event, [seat] = open_event_on(make_number_question, 1)
     [question], staff = event.questions, client_for(owner_of(event.study))
     url = f"/studies/{event.study_id}/questions/{question.pk}/resolve/"
-    for bad in ({}, {"value": "warm"}, {"value": "3", "is_annulled": "on"}):
+    for bad in ({"value": ""}, {"value": "warm"}, {"value": "3", "is_annulled": "on"}):
         assert staff.post(url, bad).context["form"].errors
     staff.post(url, {"value": "12,5", "keeps_trading": "on"})
     assert (question.resolution.outcome, market_of(seat).closed_tick) == (13, None)

@@ -1,4 +1,4 @@
-const FOCUSED_LABEL_EVERY_MS = 10000;
+const FOCUSED_COPY_EVERY_MS = 10000;
 
 export function moneyFormatter(currency) {
   const language = document.documentElement.lang;
@@ -38,17 +38,17 @@ export function setText(element, text) {
   if (element.textContent !== String(text)) element.textContent = text;
 }
 
-const labelledAt = new WeakMap();
+const copiedAt = new WeakMap();
 
-// A screen reader says every change to the name of the control that has the focus. So a control that shows a
-// price takes its name from a label, which follows the price only now and then while the control is in use.
-export function setCalmLabel(control) {
+// A screen reader says every change to the name of the control that has the focus. So the figures that a control
+// shows are hidden from it, and it gets a copy, which follows them only now and then while the control is in use.
+export function copyFiguresForSpeech(control) {
   const now = performance.now();
-  const isResting = now - (labelledAt.get(control) ?? -Infinity) < FOCUSED_LABEL_EVERY_MS;
+  const isResting = now - (copiedAt.get(control) ?? -Infinity) < FOCUSED_COPY_EVERY_MS;
   if (control === document.activeElement && isResting) return;
-  labelledAt.set(control, now);
-  const label = control.textContent.replace(/\s+/g, " ").trim();
-  if (control.getAttribute("aria-label") !== label) control.setAttribute("aria-label", label);
+  copiedAt.set(control, now);
+  const figures = [...control.querySelectorAll("[aria-hidden]")].map((part) => part.textContent);
+  setText(control.querySelector("[data-spoken]"), figures.join(", "));
 }
 
 // Not `disabled`, which would take the keyboard's focus away in the middle of trading.

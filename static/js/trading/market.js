@@ -2,7 +2,7 @@
 
 import { CategoryPicker } from "./categories.js";
 import { PriceChart } from "./chart.js";
-import { chance, fill, moneyFormatter, percent, setCalmLabel, setText, setUsable } from "./format.js";
+import { chance, copyFiguresForSpeech, fill, moneyFormatter, percent, setText, setUsable } from "./format.js";
 import { Outcomes, outcomesOf } from "./outcomes.js";
 import { Quotes } from "./quotes.js";
 import { RangePicker } from "./range.js";
@@ -114,7 +114,7 @@ export class MarketView {
     tile.querySelector("[data-meter]").style.width = `${part * 100}%`;
     setText(tile.querySelector("[data-share-count]"), Object.values(wallet.holdings).reduce((sum, n) => sum + n, 0));
     setText(tile.querySelector("[data-cash]"), this.money(wallet.cash_micros));
-    setCalmLabel(tile);
+    copyFiguresForSpeech(tile);
   }
 
   #headline() {
@@ -144,7 +144,7 @@ export class MarketView {
       const quote = contract && shares ? this.money(this.quotes.amount(contract, side, shares)) : "–";
       setText(button.querySelector("[data-quote]"), quote);
       setUsable(button, !this.#obstacleTo(contract, side));
-      setCalmLabel(button);
+      copyFiguresForSpeech(button);
     }
   }
 
