@@ -13,6 +13,10 @@ from tests.building import client_for, make_event, make_participant, make_seat, 
 from tests.questions import make_number_question, make_question
 
 
+def place_of(button):
+    return button.evaluate("b => (r => [r.x, r.y + scrollY, r.width, r.height])(b.getBoundingClientRect())")
+
+
 def practise(page, look):
     look(page, "instructions")
     page.get_by_role("link", name="Try it with play money").click()
@@ -64,11 +68,11 @@ def test_a_participant_practises_trades_a_range_and_is_paid_correctly(server, vi
     expect(sell).to_be_focused()
     expect(panel.locator("[data-choice]")).to_have_text("12 to under 14 °C")
     quote = sell.locator("[data-quote]")
-    place, name, shown = sell.bounding_box(), sell.aria_snapshot(), quote.inner_text()
+    place, name, shown = place_of(sell), sell.aria_snapshot(), quote.inner_text()
     spoken = page.get_by_role("status").all_inner_texts()
     order(rival, contract="13-14", shares=20)
     expect(quote).not_to_have_text(shown)
-    assert (sell.bounding_box(), sell.aria_snapshot()) == (place, name)
+    assert (place_of(sell), sell.aria_snapshot()) == (place, name)
     assert page.get_by_role("status").all_inner_texts() == spoken
     page.keyboard.press("Enter")
     expect(note).to_have_text(re.compile("Sold 4 “12 to under 14 °C” shares"))

@@ -82,7 +82,7 @@ def test_ticks_resume_after_the_database_drops_in_the_middle_of_one():
     placed = order(seat)
 
     def drop(execute, sql, *rest):
-        if sql.startswith("UPDATE markets_wallet"):
+        if 'UPDATE "markets_wallet"' in sql:
             connection.close()
             raise OperationalError("the connection was lost")
         return execute(sql, *rest)
