@@ -79,7 +79,7 @@ def _phrases() -> dict[str, str]:
         "backwards": _("The range must end above where it starts."),
         "everything": _("That is certain to be right. Leave something out."),
         "select": _("Select"),
-        "holding": _("{shares} × {contract}"),
+        "holding": _("{contract} (shares: {shares})"),
         "standing_started": _("Buying “{contract}”, one share a second, while it costs under {limit}."),
         "standing_progress": _("Shares bought: {shares}, for {spent} of {budget}."),
         "not_sent": _("That did not reach the server. Try again."),

@@ -78,7 +78,7 @@ def test_a_participant_practises_trades_a_range_and_is_paid_correctly(server, vi
     expect(note).to_have_text(re.compile("Sold 4 “12 to under 14 °C” shares"))
     page.reload()
     expect(panel.locator("[data-chart]")).to_have_attribute("data-own-trades", "2")
-    panel.get_by_role("button", name="Select 6 × 12 to under 14").click()
+    panel.get_by_role("button", name="Select 12 to under 14 °C (shares: 6)").click()
     look(page, "trading-number")
 
     page.get_by_role("tab").nth(1).click()
