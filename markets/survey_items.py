@@ -1,7 +1,5 @@
 """An event's questions as the items of its surveys."""
 
-from typing import cast
-
 from django.urls import reverse
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -20,7 +18,7 @@ def survey_items(event: Event) -> list[Item]:
 
 
 def _item(question: Question, link: str) -> Item:
-    item = {
+    return {
         "key": question.key,
         "title": str(question),
         "text": question.text if question.is_claim else Truncator(question.text).chars(SUMMARY_LENGTH),
@@ -28,9 +26,7 @@ def _item(question: Question, link: str) -> Item:
         "proposition": proposition(question),
         "kind": question.kind,
         "unit": question.unit,
-        "categories": question.categories,
     }
-    return cast(Item, item)
 
 
 def proposition(question: Question) -> str:
