@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from markets.claims import tidy_id
+from markets.html_text import as_markdown
 from markets.specs import QuestionSpec, is_web_address
 from studies.errors import Refused
 from studies.limits import MB, read_limited
@@ -159,8 +160,8 @@ def _spec(
     return QuestionSpec(
         key=key,
         title=" ".join(title.split()),
-        background=background,
-        criteria=_paragraphs(small_print, *criteria),
+        background=as_markdown(background),
+        criteria=as_markdown(_paragraphs(small_print, *criteria)),
         url=url if is_web_address(url) else "",
         begins_at=None if begins_at and closes_at and closes_at < begins_at else begins_at,
         closes_at=closes_at,

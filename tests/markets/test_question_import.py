@@ -172,3 +172,9 @@ def test_a_crowds_later_probability_is_not_an_outcome_and_outcomes_can_come_late
 def test_a_bad_forecastbench_file_names_its_cause(questions, cause):
     with pytest.raises(Refused, match=cause):
         bench(questions)
+
+
+def test_a_background_in_html_becomes_markdown():
+    html = '<div><b>See</b> <a href="https://example.org/a" target="_blank">this</a>:</div><ul><li>x <5</li></ul>'
+    [entry] = bench([{**MARKET, "background": html}]).entries
+    assert entry.spec.background == "See [this](<https://example.org/a>):\n\n- x <5"
