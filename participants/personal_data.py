@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from participants.consent import signed_copy
 from participants.models import Participant
 from participants.receipts import receipt, with_items
+from studies.declarations import declared
 from studies.exporting import export_tables
 from studies.tables.formats import FORMATS, Sheet
 
@@ -16,15 +17,19 @@ def personal_archive(participant: Participant) -> bytes:
     """A zip of their rows of every declared table, their signed forms and their receipts."""
     study, file = participant.study, io.BytesIO()
     guide = [_("The data of %(who)s in “%(study)s”.") % {"who": participant, "study": study.name}]
+    withheld = {name for find in declared("exports", "WITHHELD_COLUMNS") for name in find(participant)}
+    if withheld:
+        guide.append(_("Left out until you have finished your event: %s.") % ", ".join(sorted(withheld)))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for table in export_tables():
             if not table.participant_lookup:
                 continue
-            if rows := list(table.rows(study, table.columns, **{table.participant_lookup: participant.pk})):
-                sheet = Sheet(table.name, [column.name for column in table.columns], rows)
+            columns = [column for column in table.columns if column.name not in withheld]
+            if rows := list(table.rows(study, columns, **{table.participant_lookup: participant.pk})):
+                sheet = Sheet(table.name, [column.name for column in columns], rows)
                 archive.writestr(f"{table.name}.csv", FORMATS["csv"].write([sheet]))
                 guide.append(f"\n{table.name}.csv: {table.description}")
-                guide.extend(f"  {column.name}: {column.description}" for column in table.columns)
+                guide.extend(f"  {column.name}: {column.description}" for column in columns)
         for consent in participant.consents.all():
             archive.writestr(f"consent-version-{consent.form.version}.txt", signed_copy(consent))
         for payment in with_items(participant.payments.filter(batch__paid_at__isnull=False)):

@@ -1,6 +1,7 @@
 """How an app declares its data. Its `exports.py` may list:
 
 - TABLES. Those with a `participant_lookup` go into that person's own download, at any step.
+- WITHHELD_COLUMNS: functions of a participant, for the names of columns that this download must not hold yet.
 - ERASERS, ON_WITHDRAWAL and ON_REVOKING (of their access): functions of a participant.
 - ON_CLOSING: functions of a study, which drop whatever ties a name to a pseudonym.
 - AWAITING_PAY and CLOSING_OBSTACLES: functions of a study, for the ids of participants who may yet earn money

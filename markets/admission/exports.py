@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from markets.admission.models import Application, ApplicationState, Waiver
 from markets.admission.places import fill_places
+from markets.journey import Step, current_step
 from markets.locks import lock_out_orders
 from markets.models import ApiToken, Event, EventState, Seat
 from markets.models.events import ENDED
@@ -55,6 +56,12 @@ def erase_waiver_reasons(participant: Participant) -> None:
     Waiver.objects.filter(seat__participant=participant).update(reason="")
 
 
+def blinded_columns(participant: Participant) -> list[str]:
+    steps = {current_step(seat) for seat in participant.seats.select_related("event")}
+    return ["arm", "briefing"] if steps - {Step.DEBRIEF, Step.PAYOUT, Step.OUT} else []
+
+
+WITHHELD_COLUMNS = [blinded_columns]
 ERASERS = [erase_waiver_reasons]
 ON_WITHDRAWAL = [leave_events]
 ON_REVOKING = [revoke_seat_tokens]

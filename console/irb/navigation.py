@@ -1,0 +1,1 @@
+CONSENT_PANELS = ["console/irb/panel.html"]
