@@ -1,10 +1,10 @@
 """Which step of an event a participant is on. Pages, the socket and the API all ask here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from django.db import models
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from markets.models import Event, EventState, Seat
@@ -32,25 +32,23 @@ SEES_OUTCOMES = (Step.PAYOUT,)
 
 
 def current_step(seat: Seat) -> Step:
-    return _step(seat, lambda step: _yet_to_do(seat.event, step).filter(pk=seat.pk).exists())
+    return current_steps(seat.event, [seat])[0][1]
 
 
-def current_steps(event: Event) -> list[tuple[Seat, Step]]:
-    """Every seat, with its participant loaded, in a number of queries that does not grow."""
+def current_steps(event: Event, seats: Sequence[Seat] | None = None) -> list[tuple[Seat, Step]]:
+    """For `seats`, whose participants are loaded, or else for all. The number of queries does not grow."""
+    among = {} if seats is None else {"pk__in": [seat.pk for seat in seats]}
+    if seats is None:
+        seats = list(event.seats.select_related("participant").order_by("participant__number"))
 
     @cache
     def behind(step: Step) -> set[int]:
-        return set(_yet_to_do(event, step).values_list("pk", flat=True))
+        return set(_yet_to_do(event, step).filter(**among).values_list("pk", flat=True))
 
-    def step_of(seat: Seat) -> Step:
-        return _step(seat, lambda step: seat.pk in behind(step))
-
-    seats = event.seats.select_related("participant").order_by("participant__number")
-    return [(seat, step_of(seat)) for seat in seats]
+    return [(seat, _step(event, seat, behind)) for seat in seats]
 
 
-def _step(seat: Seat, is_undone: Callable[[Step], bool]) -> Step:
-    event = seat.event
+def _step(event: Event, seat: Seat, behind: Callable[[Step], set[int]]) -> Step:
     if event.has_ended and seat.arrived_at:
         tasks = [Step.POST_SURVEY, Step.DEBRIEF] if seat.is_active else [Step.DEBRIEF]
         then = Step.PAYOUT
@@ -59,13 +57,15 @@ def _step(seat: Seat, is_undone: Callable[[Step], bool]) -> Step:
     else:
         tasks = [Step.CONSENT] if seat.arrived_at else [Step.CONSENT, Step.PRE_SURVEY, Step.PRACTICE]
         then = Step.LOBBY if event.state == EventState.SCHEDULED else Step.TRADING
-    return next(filter(is_undone, tasks), then) if seat.participant.kind == ParticipantKind.PERSON else then
+    if seat.participant.kind != ParticipantKind.PERSON:
+        return then
+    return next((task for task in tasks if seat.pk in behind(task)), then)
 
 
 def _yet_to_do(event: Event, step: Step) -> QuerySet[Seat]:
     seats = Seat.objects.filter(event=event)
     if step == Step.CONSENT:
-        return seats.exclude(participant__in=consenting(event.study_id))
+        return seats.exclude(Exists(consenting(event.study_id).filter(pk=OuterRef("participant"))))
     if step == Step.PRACTICE:
         return seats.filter(practice__passed_at=None) if event.requires_practice else seats.none()
     if step == Step.DEBRIEF:
@@ -74,4 +74,4 @@ def _yet_to_do(event: Event, step: Step) -> QuerySet[Seat]:
     if survey_id is None:
         return seats.none()
     finished = Response.objects.filter(administration=survey_id, finished_at__isnull=False)
-    return seats.exclude(participant__in=finished.values("participant"))
+    return seats.exclude(Exists(finished.filter(participant=OuterRef("participant"))))

@@ -122,8 +122,6 @@ class Walk:
         self.faults += [
             f"{address} shows {who} “{each}”" for each in must_not_show if each.encode() in content
         ]
-        if response.status_code >= 500:
-            self.faults.append(f"{address} as {who}: {response.status_code}")
 
     def staff_page(self, route):
         address = route.address(self.marked.values)

@@ -8,9 +8,12 @@ loss, which is b·ln(1/p) shares for an opening price p.
 import math
 from dataclasses import dataclass
 
+from django.conf import settings
 from django.db.models import Count, Q, Sum
+from django.utils.module_loading import import_string
 
 from markets.admission.models import entrance_of
+from markets.engine.sizing import Sizing
 from markets.lifecycle import sizing_for
 from markets.models import Arm, Event, Question, Wallet
 from participants.models import ParticipantKind
@@ -58,7 +61,7 @@ def cost_range(event: Event, people: int | None = None) -> CostRange:
         liquidity, bots_micros = event.liquidity, _bots_cash_at_opening(event)
     else:
         sizing = sizing_for(event, people + seats["bots"])
-        liquidity, bots_micros = sizing.liquidity, sizing.bots_cash_micros
+        liquidity, bots_micros = sizing.liquidity, sizing.bots_cash_micros + _further_bots_cash(event, sizing)
     longest_odds = max((1 / _lowest_opening_price(question) for question in event.questions), default=1)
     loss_micros = math.ceil(liquidity * math.log(longest_odds) * event.share_micros) + 1
     currency = event.study.currency
@@ -74,6 +77,12 @@ def cost_range(event: Event, people: int | None = None) -> CostRange:
 
 def _lowest_opening_price(question: Question) -> float:
     return min(question.prior) / sum(question.prior) if question.prior else 1 / question.outcome_count
+
+
+def _further_bots_cash(event: Event, sizing: Sizing) -> Micros:
+    """A kind of trader whose money comes on top of the sizing's says so with `most_cash_micros`."""
+    kinds = [import_string(path)() for path in settings.AUTOMATED_TRADERS.values()]
+    return sum(kind.most_cash_micros(event, sizing) for kind in kinds if hasattr(kind, "most_cash_micros"))
 
 
 def _bots_cash_at_opening(event: Event) -> Micros:

@@ -14,6 +14,7 @@ from markets.seating import arrive
 from participants.batches import make_batch, mark_paid
 from participants.models import Identity, Participant, RetainedRecord
 from participants.pay import balance_of
+from participants.personal_data import personal_archive
 from participants.retention import close_study
 from participants.tasks import do_chores
 from participants.withdrawal import withdraw
@@ -35,15 +36,9 @@ from tests.building import (
     tick,
 )
 from tests.joining import PASSWORD, decide, finish, pay, sign_up, staff_page, tables_holding
+from tests.marked_study import ANSWER, EMAIL, NAME, PAY_TO
 
 pytestmark = pytest.mark.django_db
-
-NAME, EMAIL, PAY_TO, WORDS = (
-    "Marker Name",
-    "marker-login@example.org",
-    "marker-pay@example.org",
-    "marker words",
-)
 
 
 def marked_event():
@@ -59,7 +54,7 @@ def marked_event():
         order(each, position=0), order(each, position=1)
     tick(event)
     close_event(event, by=None)
-    answer_survey(event.post_survey, seat.participant, {"strategy": WORDS})
+    answer_survey(event.post_survey, seat.participant, {"strategy": ANSWER})
     answer_survey(event.post_survey, other.participant, {"strategy": "other words"})
     return event, client, seat.participant, other.participant
 
@@ -75,7 +70,7 @@ def test_no_marker_is_in_a_column_that_is_not_declared_an_identity_and_no_ip_add
             for table in export_tables()
         ]
     )
-    assert WORDS in dump
+    assert ANSWER in dump
     assert not any(marker in dump for marker in (NAME, EMAIL, PAY_TO, "ab" * 12))
     assert not tables_holding("203.0.113.77")
 
@@ -86,10 +81,16 @@ def test_a_participant_downloads_all_their_data_and_nobody_elses():
     archive = zipfile.ZipFile(io.BytesIO(client.get(reverse("download_my_data", args=[person.pk])).content))
     text = b"".join(map(archive.read, archive.namelist())).decode()
     assert all(
-        mine in text for mine in (NAME, EMAIL, PAY_TO, WORDS, "Total: $20.00", "You agree to take part.")
+        mine in text for mine in (NAME, EMAIL, PAY_TO, ANSWER, "Total: $20.00", "You agree to take part.")
     )
     assert not any(other in text for other in ("other words", "Test Signature", event.draw_secret))
     assert len(archive.read("trades.csv").splitlines()) == 3
+
+
+def test_the_download_does_not_tell_someone_their_arm_while_they_are_in_the_event():
+    seat = make_seat(make_event())
+    archive = zipfile.ZipFile(io.BytesIO(personal_archive(seat.participant)))
+    assert b"hybrid" not in archive.read("seats.csv")
 
 
 def test_erasure_removes_the_data_and_the_account_keeps_the_ledger_and_still_pays():
@@ -100,7 +101,7 @@ def test_erasure_removes_the_data_and_the_account_keeps_the_ledger_and_still_pay
     ledger = list(event.markets.values_list("trades__cost_micros", "wallets__cash_micros"))
     values = {"data_choice": "erase", "payment_address": PAY_TO}
     assert "still be paid" in client.post(reverse("withdraw", args=[person.pk]), values, follow=True).text
-    assert not tables_holding(WORDS) and not person.permissions.exists()
+    assert not tables_holding(ANSWER) and not person.permissions.exists()
     assert tables_holding(EMAIL) == {"Identity"}
 
     pay(event.study)
@@ -122,10 +123,10 @@ def test_withdrawing_and_keeping_leaves_the_answers_frees_the_place_and_allows_e
     later = make_event(event.study)
     client.post(later.join_url)
     client.post(reverse("withdraw", args=[person.pk]), {"data_choice": "keep", "payment_address": PAY_TO})
-    assert tables_holding(WORDS) and not later.applications.exists()
+    assert tables_holding(ANSWER) and not later.applications.exists()
     assert "You have withdrawn" in client.post(later.join_url, follow=True).text
     withdraw(person, erase=True, by=owner_of(event.study))
-    assert not tables_holding(WORDS)
+    assert not tables_holding(ANSWER)
 
 
 def test_erasure_spares_an_account_that_has_another_use():
@@ -153,7 +154,7 @@ def test_closing_is_refused_while_money_is_owed_then_cuts_names_loose_and_keeps_
     assert client.get(reverse("retained_consents", args=[study.pk])).status_code == 403
     client.post(reverse("close_study", args=[study.pk]), {"name": study.name})
 
-    assert not tables_holding(EMAIL) and tables_holding(WORDS)
+    assert not tables_holding(EMAIL) and tables_holding(ANSWER)
     assert tables_holding(NAME) == tables_holding(PAY_TO) == tables_holding(reference) == {"RetainedRecord"}
     assert not Participant.objects.exclude(user=None).exists()
     assert NAME in client.get(reverse("retained_consents", args=[study.pk])).text
