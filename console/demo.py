@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from console.demo_claims import DEMO_CLAIMS
-from console.practice import stage_event
+from console.practice import seat_scripted_people, stage_event
+from console.preview import end_forgotten_previews
 from console.scripted import Script
 from markets.lifecycle import schedule_event
 from markets.models import Event, EventState
@@ -42,7 +43,7 @@ def create_demo() -> Demo:
     before, after = pilot_surveys(study)
     event = Event(study=study, name="Will it replicate?", duration_ticks=TICKS)
     event.pre_instrument, event.post_instrument = before, after
-    stage_event(event, DEMO_CLAIMS, SCRIPTED_TRADERS)
+    seat_scripted_people(stage_event(event, DEMO_CLAIMS), SCRIPTED_TRADERS)
     join_event(event, enrol(study, visitor))
     return Demo(
         event, sign_in_link(researcher, event.get_absolute_url()), sign_in_link(visitor, event.join_url)
@@ -51,20 +52,21 @@ def create_demo() -> Demo:
 
 def drive_practice_events() -> None:
     """Once a second: do for each live event with scripted people what they, and its host, would do."""
+    end_forgotten_previews()
     events = Event.objects.filter(
         state__in=[EventState.SCHEDULED, EventState.OPEN, EventState.CLOSED],
         has_fast_clock=False,
         study__is_practice=True,
         seats__participant__kind=ParticipantKind.SCRIPTED,
     )
-    for event in events.distinct():
+    for event in events.select_related("study").distinct():
         if event.state == EventState.OPEN:
             Script(event).act(event.tick + 1)
         elif event.state == EventState.CLOSED:
             draw_paying_market(event, by=None)
             with suppress(Refused):  # the visitor, as researcher, may have held an outcome back
                 settle_event(event, by=None)
-        elif not event.starts_at and _a_person_is_waiting(event):
+        elif not event.starts_at and not event.study.copy_of_id and _a_person_is_waiting(event):
             schedule_event(event, timezone.now() + LOBBY_WAIT, by=None)
 
 

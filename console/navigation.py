@@ -3,3 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from studies.tabs import Tab
 
 STUDY_TABS = [Tab(0, _("Home"), "study")]
+EVENT_TABS = [Tab(15, _("Rehearse"), "rehearse")]
+ABOVE_EVENT_PANELS = ["console/copy_note.html"]
+BEFORE_OPENING_PANELS = ["console/readiness.html"]
+JOURNEY_PANELS = ["console/preview_bar.html"]

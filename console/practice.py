@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from console.pacing import in_slices
 from markets.claims import Claim
 from markets.lifecycle import publish_event, save_draft
 from markets.models import Event, Question
@@ -25,8 +26,8 @@ In a real study, the consent form that your review board approved appears here.
 
 
 @transaction.atomic
-def stage_event(event: Event, claims: Sequence[tuple[Claim, int]], traders: int, secret: str = "") -> Event:
-    """Publish an event of a practice study on claims with these outcomes, with scripted people in its lobby."""
+def stage_event(event: Event, claims: Sequence[tuple[Claim, int]], secret: str = "") -> Event:
+    """Publish an event of a practice study, on claims with these outcomes."""
     save_form(event.study, CONSENT, by=None)
     questions = []
     for claim, outcome in claims:
@@ -36,6 +37,11 @@ def stage_event(event: Event, claims: Sequence[tuple[Claim, int]], traders: int,
         resolve(question, outcome, by=None)
         questions.append(question)
     publish_event(save_draft(event, questions, by=None), by=None, rehearsal_secret=secret)
-    for _ in range(traders):
-        arrive(join_event(event, enrol(event.study, None, ParticipantKind.SCRIPTED)))
     return event
+
+
+def seat_scripted_people(event: Event, count: int, least_rest: float = 0) -> None:
+    def seat_one(_: int) -> None:
+        arrive(join_event(event, enrol(event.study, None, ParticipantKind.SCRIPTED)))
+
+    in_slices(range(count), seat_one, least_rest)

@@ -12,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 
 from markets.journey import Step, current_steps
 from markets.models import Arm, Event, EventState, OrderState, Seat, Wallet
+from markets.resolving import ranking
 from markets.stream.presence import online_seats
 from participants.models import ParticipantKind
 
@@ -80,6 +81,15 @@ def market_rows(event: Event) -> list[dict[str, Any]]:
         )
         row["markets"][arms.index(Arm(market.arm))] = market
     return list(rows.values())
+
+
+def rows_in_drawn_order(event: Event) -> list[dict[str, Any]]:
+    """As `market_rows`, each with its `rank` once the draw has been made."""
+    rows = market_rows(event)
+    ranks = {question.pk: rank for rank, question in enumerate(ranking(event) if event.drawn_at else [], 1)}
+    for row in rows:
+        row["rank"] = ranks.get(row["question"].pk, 0)
+    return sorted(rows, key=lambda row: row["rank"])
 
 
 def arms_of(event: Event) -> list[Arm]:

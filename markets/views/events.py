@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from markets.api.authentication import READING_ROLES
 from markets.api_tokens import add_api_bot, staff_token
-from markets.event_day.monitor import arms_of, market_rows
+from markets.event_day.monitor import arms_of, rows_in_drawn_order
 from markets.event_day.presets import DEFAULT_PRESET, PRESETS
 from markets.forms.events import EventForm, ScheduleForm
 from markets.lifecycle import (
@@ -25,7 +25,6 @@ from markets.lifecycle import (
     schedule_event,
 )
 from markets.models import Event, EventState, Question
-from markets.resolving import ranking
 from markets.settlement import draw_paying_market, settle_event
 from markets.views.access import event_staff_with
 from participants.models import ParticipantKind
@@ -80,13 +79,9 @@ def reload_if_state_changed(request: HttpRequest, event: Event) -> HttpResponse 
 
 
 def _summary(event: Event) -> dict[str, Any]:
-    rows = market_rows(event)
-    ranks = {question.pk: rank for rank, question in enumerate(ranking(event) if event.drawn_at else [], 1)}
-    for row in rows:
-        row["rank"] = ranks.get(row["question"].pk, 0)
     return {
         "event": event,
-        "rows": sorted(rows, key=lambda row: row["rank"]),
+        "rows": rows_in_drawn_order(event),
         "arms": arms_of(event),
         "people": event.seats.aggregate(joined=Count("pk"), arrived=Count("arrived_at")),
         "gaps": event.gaps.order_by("-pk")[:3],

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from console.demo_claims import DEMO_CLAIMS
+from console.models import Skill
 from console.rehearsal import choose_claims, rehearse, summarise
 from markets.claims import read_claims_at
 from studies.commands import DataCommand, at_least
@@ -17,6 +18,7 @@ class Command(DataCommand):
         parser.add_argument("--traders", type=at_least(0), default=14)
         parser.add_argument("--ticks", type=at_least(1, most=2**31 - 1), default=7200)
         parser.add_argument("--seed", type=at_least(0), default=0)
+        parser.add_argument("--skill", choices=Skill.values, default=Skill.GUESSING.value)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, markets: int, traders: int, ticks: int, seed: int, **options: Any) -> None:
@@ -27,7 +29,7 @@ class Command(DataCommand):
         else:
             claims = DEMO_CLAIMS[:markets]
         with self.progress_bar("Trading") as progress:
-            summary = summarise(rehearse(claims, traders, ticks, seed, progress))
+            summary = summarise(rehearse(claims, traders, ticks, seed, progress, options["skill"]))
         if options["json"]:
             self.write_json(summary)
             return
