@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from participants.readiness import consent_problems
 
 from console.practice_copy import finished_rehearsals
 from markets.models import Event, EventState, QuestionKind
 from participants.consent import current_form
+from participants.pay import still_to_be_paid
+from participants.readiness import consent_problems
 from studies.models import Study
 
 
@@ -30,8 +31,10 @@ def current_event(study: Study) -> Event | None:
     return events.exclude(state=EventState.SETTLED).first() or events.first()
 
 
-def checklist(study: Study, event: Event | None) -> list[Task]:
+def checklist(study: Study, event: Event | None, may_pay: bool = True) -> list[Task]:
     tasks = [*_for_study(study, event), *_for_event(study, event)]
+    if not study.is_practice:
+        tasks.append(_paying(study, event, may_pay))
     for index, task in enumerate(tasks):
         is_passed_over = task.is_optional and any(later.is_done for later in tasks[index + 1 :])
         if task.url and not task.is_done and not is_passed_over:
@@ -77,6 +80,18 @@ def _for_study(study: Study, event: Event | None) -> list[Task]:
     hint = _("Start from a preset: the pilot study, three arms, or a classroom.")
     url = event.get_absolute_url() if event else page("new_event") if count["all"] else ""
     return [*tasks, Task(_("Set up an event"), hint, event is not None, url)]
+
+
+def _paying(study: Study, event: Event | None, may_pay: bool) -> Task:
+    has_ended = event is not None and event.has_ended
+    return Task(
+        _("Pay the participants"),
+        _(
+            "The owner, or staff with the finance role, makes a batch for Prolific, PayPal or a finance office."
+        ),
+        has_ended and not still_to_be_paid(study),
+        reverse("payments", args=[study.pk]) if has_ended and may_pay else "",
+    )
 
 
 def _for_event(study: Study, event: Event | None) -> list[Task]:

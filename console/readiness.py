@@ -7,14 +7,14 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from markets.admission.known_outcomes import unconfirmed
-from participants.readiness import consent_problems
 
 from botengine.readiness import untraded_claims
+from markets.admission.known_outcomes import unconfirmed
 from markets.admission.models import ApplicationState
 from markets.models import Event, EventState, Question
 from participants.consent import consenting
 from participants.models import ParticipantKind
+from participants.readiness import consent_problems
 
 ITEMS_SHOWN = 5
 

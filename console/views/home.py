@@ -33,7 +33,9 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
     is_in_charge = holds(roles_in(request), [Role.MANAGER]) and not study.copy_of_id
     context = {
         "event": event,
-        "checklist": checklist(study, event) if is_in_charge else [],
+        "checklist": checklist(study, event, holds(roles_in(request), [Role.FINANCE]))
+        if is_in_charge
+        else [],
         "events": study.events.order_by("-pk")[:10],
     }
     return render(request, "console/study.html", context)

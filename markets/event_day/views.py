@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from markets.admission.places import waiting_to_get_in
 from markets.event_day.copying import copy_event
 from markets.event_day.log import latest_entries
 from markets.event_day.models import HelpRequest
@@ -77,6 +78,7 @@ def live_console(request: HttpRequest, event: Event) -> HttpResponse:
         "clock": clock_health(event),
         "unanswered": unanswered.select_related("seat__participant").order_by("pk")[:QUESTIONS_SHOWN],
         "unanswered_count": unanswered.count(),
+        "waiting_count": 0 if event.has_ended else waiting_to_get_in(event).count(),
         "announcements": event.announcements.order_by("-pk")[:3],
         "log": latest_entries(event, LOG_ENTRIES_SHOWN),
         "extend_form": ExtendForm(),

@@ -1,4 +1,7 @@
-"""A researcher and two participants, from an empty installation to pay, using only the pages."""
+"""A researcher and two participants, from an empty installation to pay, using only the pages.
+
+One participant uses a mouse. The other uses only the keyboard, at a phone's width.
+"""
 
 import hashlib
 import io
@@ -13,6 +16,8 @@ from playwright.sync_api import expect
 from console.demo_claims import DEMO_CLAIMS
 from markets.models import Event, Trade
 from studies.tables.writer import write_csv
+from tests.browser.conftest import PHONE
+from tests.browser.people import WithKeyboard, WithMouse
 from tests.papers import make_pdf
 
 PASSWORD = "a long test password"
@@ -31,105 +36,190 @@ COLUMNS = [
 OUTCOMES = {claim.id: outcome for claim, outcome in DEMO_CLAIMS}
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
-    page.wait_for_load_state()
-
-
 def upload(page, label, name, content):
     page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
-def set_up_study(page, link, look):
+def set_up_study(host, link, look):
+    page = host.page
     page.goto(link)
     look(page, "first-link")
-    page.get_by_label("E-mail address").fill("researcher@example.org")
-    page.get_by_label("Choose a password").fill(PASSWORD)
-    press(page, "Create my account")
+    host.type("E-mail address", "researcher@example.org")
+    host.type("Choose a password", PASSWORD)
+    host.press("Create my account")
     look(page, "home-empty")
-    press(page, "New study")
-    page.get_by_label("Name").fill("Replication markets")
+    host.press("New study")
+    host.type("Name", "Replication markets")
     look(page, "new-study")
-    press(page, "Create the study")
+    host.press("Create the study")
     look(page, "study")
 
-    press(page, "Write the consent form")
-    text = page.get_by_label("Consent form")
-    text.fill(re.sub(r"\[\[.*?]]", "(test detail)", text.input_value()))
+    host.press("Write the consent form")
+    text = page.get_by_label("Consent form", exact=True)
+    text.fill(re.sub(r"\[\[.*?]]", "(test detail)", text.input_value(), flags=re.DOTALL))
+    host.type("Protocol number", "TEST-1")
+    host.type("Approved from", "2020-01-01")
     look(page, "edit-consent")
-    press(page, "Save the consent form")
+    host.press("Save the consent form")
 
-    press(page, "Import the claims")
+    host.press("Add the questions")
+    host.press("Import claims")
     table = io.StringIO()
     write_csv(table, COLUMNS, [[getattr(claim, column) for column in COLUMNS] for claim, _ in DEMO_CLAIMS])
-    upload(page, "Table of claims", "claims.csv", table.getvalue().encode())
+    upload(page, "Table (CSV", "claims.csv", table.getvalue().encode())
+    expect(page.get_by_text("The first 4 of 4 rows")).to_be_visible()
     look(page, "import-claims")
     page.get_by_role("button", name="Import").click()
-    expect(page.get_by_text("Claims imported: 4")).to_be_visible()
+    expect(page.get_by_role("link", name=DEMO_CLAIMS[0][0].title)).to_be_visible()
     look(page, "questions")
-    press(page, DEMO_CLAIMS[0][0].title)
+    host.press(DEMO_CLAIMS[0][0].title)
     upload(page, "The paper (PDF", "paper.pdf", make_pdf())
-    press(page, "Attach the paper")
-    expect(page.get_by_text("The paper is attached")).to_be_visible()
+    host.press("Attach the paper")
     look(page, "question")
 
 
-def set_up_event(page, look):
-    press(page, "Events")
-    press(page, "New event")
-    page.get_by_label("Name").fill("Round one")
-    for claim, _ in DEMO_CLAIMS:
-        page.get_by_label(claim.title).check()
+def design_and_rehearse(host, look):
+    page = host.page
+    host.press("Home")
+    host.press("Set up an event")
+    host.type("Name", "Round one")
     look(page, "new-event")
-    press(page, "Save as a draft")
+    host.press("Save as a draft")
+    expect(page.locator("#readiness")).to_contain_text(f"No paper is attached {DEMO_CLAIMS[1][0].title}")
     look(page, "event-draft")
-    press(page, "Open sign-ups")
-    page.get_by_label("Open trading by itself").fill(
-        f"{datetime.now(UTC) + timedelta(days=1):%Y-%m-%dT%H:%M}"
-    )
-    press(page, "Save the start time")
+
+    host.press("Preview or rehearse it first")
+    look(page, "rehearse")
+    host.press("Trading")
+    expect(page.locator("[data-connection]")).to_have_text("Live")
+    look(page, "preview")
+    host.press("Leave the preview")
+    host.type("Scripted participants", "3")
+    host.press("Run a rehearsal")
+    expect(page.locator("[data-cost]")).to_have_text(re.compile(r"\$\d{2,3}\.\d\d"), timeout=120_000)
+    look(page, "rehearsal")
+
+    host.press("Back to the real event")
+    host.press("Open sign-ups")
+    host.type("Open trading by itself", f"{datetime.now(UTC) + timedelta(days=1):%Y-%m-%dT%H:%M}")
+    host.press("Save the start time")
     look(page, "event-scheduled")
     return page.get_by_label("Link for participants").input_value()
 
 
-def reach_lobby(page, link, email, look):
+def sign_up(person, link, email, look):
+    page = person.page
     page.goto(link)
     look(page, "join")
-    press(page, "Sign up to take part")
-    page.get_by_label("Email").fill(email)
-    page.get_by_label("Password").fill(PASSWORD)
+    person.press("Sign up to take part")
+    person.type("Email", email)
+    person.type("Password", PASSWORD)
     look(page, "sign-up")
-    page.get_by_role("button", name="Sign Up").click()
-    press(page, "Join and read the consent form")
-    page.goto(f"{link}trade/")
-    expect(page.get_by_role("heading", name="Consent to take part")).to_be_visible()
-    page.get_by_label("I am 18 or older").check()
-    page.get_by_label("Your full name").fill("Test Signature")
+    person.press("Sign Up")
+    person.press("Join and read the consent form")
+    person.tick("I am 18 or older")
+    person.type("Your full name", f"Test Signature {email[:3]}")
     look(page, "consent")
-    press(page, "Sign and continue")
+    person.press("Sign and continue")
+    expect(page.get_by_role("heading", name="Waiting for approval")).to_be_visible()
+    look(page, "waiting")
 
-    page.get_by_label("Graduate student", exact=True).check()
+
+def reach_lobby(person, look):
+    page = person.page
+    page.reload()
+    person.tick(re.compile("^Graduate student"))
     look(page, "survey-about")
-    press(page, "Continue")
+    person.press("Continue")
     for claim, _ in DEMO_CLAIMS:
         expect(page.get_by_role("heading", name=claim.title)).to_be_visible()
-        page.reload()
-        page.get_by_role("spinbutton").fill("60")
+        person.type(page.get_by_role("spinbutton"), "60")
         if claim.id == "framing":
             look(page, "survey-paper")
-        press(page, "Continue")
+        person.press("Continue")
+
+    person.press("Try it with play money")
+    yes = page.get_by_role("group", name="Yes", exact=True)
+    for side, held in (("Buy", "1"), ("Sell", "0")):
+        person.use(yes.get_by_role("button", name=side, disabled=False))
+        expect(yes.locator("[data-held]")).to_have_text(held)
+    person.press("Go on to the quiz")
+    for answer in ("$3.00", "costs less than it is worth", "One, drawn at random", "Only the fee"):
+        person.tick(answer)
+    person.press("Check my answers")
     expect(page.get_by_role("heading", name="You are ready to trade")).to_be_visible()
     look(page, "lobby")
 
 
-def trade(page, position, label, side, shares_after):
-    """Click until the order fills: the bots may move the price past its limit first."""
-    page.get_by_role("tab").nth(position).click()
-    panel = page.get_by_role("tabpanel")
+def trade(person, position, label, side, shares_after):
+    """Press until the order fills: the bots may move the price past its limit first."""
+    person.choose_tab(position)
+    panel = person.page.get_by_role("tabpanel")
     box = panel.get_by_role("group", name=label, exact=True)
     while box.locator("[data-held]").inner_text() != str(shares_after):
-        box.get_by_role("button", name=side).click()
+        person.use(box.get_by_role("button", name=side, disabled=False))
         expect(panel.locator("[data-note]")).to_have_text(re.compile("Bought|Sold|moved"))
+
+
+def steer_the_event(host, one, two, look):
+    two.use(two.page.get_by_text("Messages and help"))
+    two.type("Ask the researchers", "Can I sell a share back?")
+    two.use(two.control("Send the question"))
+    expect(two.page.get_by_text("Sent. The answer will appear here.")).to_be_visible()
+    host.type("Answer to Participant 2", "Yes, at the price shown.")
+    expect(host.page.locator("[data-online]")).to_have_text("2 / 2")
+    look(host.page, "console")
+    host.press("Send the answer")
+    expect(two.page.locator("#notice")).to_contain_text("Yes, at the price shown.")
+    look(two.page, "answer")
+    two.page.keyboard.press("Escape")
+    expect(two.page.get_by_role("button", name="Dismiss")).to_be_hidden()
+
+    buy = one.page.get_by_role("tabpanel").get_by_role("button", name="Buy").first
+    place = buy.bounding_box()
+    host.press("Pause")
+    expect(one.page.locator("[data-connection]")).to_contain_text("Paused")
+    host.type("Announce to everyone", "Back in a moment.")
+    host.press("Send the announcement")
+    expect(one.page.locator("#notice")).to_contain_text("Back in a moment.")
+    expect(one.page.get_by_text("Yes, at the price shown.")).to_have_count(0)
+    assert buy.bounding_box() == place
+    look(one.page, "announcement")
+    one.use(one.control("Dismiss"))
+    host.press("Extend")
+    expect(one.page.locator("[data-time-left]")).to_contain_text("2:0")
+    host.press("Resume")
+    expect(one.page.locator("[data-connection]")).to_have_text("Live")
+
+
+def answer_last_survey(person, look):
+    page = person.page
+    person.type("How did you decide", "I traded towards my own estimate.")
+    person.press("Continue")
+    for claim, _ in DEMO_CLAIMS:
+        expect(page.get_by_text(re.compile(r"closed at \d+%"))).to_be_visible()
+        if claim.id == "framing":
+            look(page, "survey-after")
+        person.press("Continue")
+
+
+def settle_and_pay(host, look):
+    page = host.page
+    host.press("Draw the paying market")
+    look(page, "event-drawn")
+    for claim, outcome in DEMO_CLAIMS:
+        page.get_by_role("row", name=claim.title).get_by_role("link", name="Record it").click()
+        host.tick("Replicated" if outcome else "Did not replicate")
+        host.press("Record the outcome")
+    host.press(re.compile("^Settle$"))
+    look(page, "event-settled")
+    host.press("Home")
+    look(page, "study-settled")
+    host.press("Pay the participants")
+    host.tick("finance")
+    host.press("Make the batch")
+    host.press("Mark as paid")
+    look(page, "batch")
 
 
 def pay_worked_out_again(event, email):
@@ -140,7 +230,9 @@ def pay_worked_out_again(event, email):
     def cost():
         return round(1e6 * b * math.log(math.exp(sold[0] / b) + math.exp(sold[1] / b)))
 
-    for each in Trade.objects.filter(market__arm="hybrid", market__question__key=drawn).order_by("number"):
+    for each in Trade.objects.filter(market=event.markets.get(arm="hybrid", question__key=drawn)).order_by(
+        "number"
+    ):
         before = cost()
         sold[int(each.contract)] += each.shares
         if each.wallet.seat and each.wallet.seat.participant.user.email == email:
@@ -150,63 +242,66 @@ def pay_worked_out_again(event, email):
     return drawn, f"${total}"
 
 
-def test_two_participants_go_from_sign_up_to_the_right_payout(server, visitor, look):
-    researcher = visitor(server.url)
-    set_up_study(researcher, server.next_link(), look)
-    link = set_up_event(researcher, look)
-    people = {email: visitor(server.url) for email in ("one@example.org", "two@example.org")}
-    one, two = people.values()
-    reach_lobby(one, link, "one@example.org", look)
-    reach_lobby(two, link, "two@example.org", lambda *_: None)
-    assert one.request.get(f"{link}questions/0/paper/").body().startswith(b"%PDF")
+def no_look(page, name):
+    """For the second person to see a page."""
 
-    press(researcher, "Open trading now")
-    for page in people.values():
-        expect(page.locator("[data-connection]")).to_have_text("Live")
+
+def test_a_study_goes_from_an_empty_installation_to_the_right_pay(server, visitor, look):
+    host = WithMouse(visitor(server.url))
+    set_up_study(host, server.next_link(), look)
+    link = design_and_rehearse(host, look)
+
+    def look_on_phone(page, name):
+        look(page, name)
+        page.set_viewport_size(PHONE)
+
+    one, two = WithMouse(visitor(server.url)), WithKeyboard(visitor(server.url))
+    people = {"one@example.org": one, "two@example.org": two}
+    sign_up(one, link, "one@example.org", look)
+    sign_up(two, link, "two@example.org", no_look)
+    host.press("People")
+    look(host.page, "event-people")
+    host.press("Approve those ticked")
+    reach_lobby(one, look)
+    reach_lobby(two, no_look)
+    assert one.page.request.get(f"{link}questions/0/paper/").body().startswith(b"%PDF")
+
+    host.press("Live")
+    look(host.page, "console-lobby")
+    host.press("Open trading now")
+    for person in people.values():
+        expect(person.page.locator("[data-connection]")).to_have_text("Live")
     for position in range(4):
         trade(one, position, "Will replicate", "Buy", 1)
         trade(two, position, "Will not replicate", "Buy", 1)
+    steer_the_event(host, one, two, look)
+    two.page.set_viewport_size(PHONE)
     trade(one, 0, "Will replicate", "Buy", 2)
-    trade(one, 0, "Will replicate", "Sell", 1)
-    one.reload()
-    expect(one.locator("[data-progress]")).to_have_text("Minimum reached")
-    look(one, "trading")
-    look(researcher, "event-open")
+    trade(two, 0, "Will not replicate", "Sell", 0)
+    one.page.reload()
+    expect(one.page.locator("[data-progress]")).to_contain_text("Minimum reached")
+    look(one.page, "trading")
 
-    press(researcher, "Close trading now")
-    expect(one.get_by_role("heading", name="How you traded")).to_be_visible()
-    one.get_by_label("How did you decide").fill("I traded towards my own estimate.")
-    press(one, "Continue")
-    for claim, _ in DEMO_CLAIMS:
-        expect(one.get_by_text(re.compile(r"closed at \d+%"))).to_be_visible()
-        if claim.id == "framing":
-            look(one, "survey-after")
-        press(one, "Continue")
-    expect(one.get_by_text("The draw has not been made yet")).to_be_visible()
-    press(two, "Skip the rest")
+    host.press("Close trading now")
+    one.press("Skip the rest")
+    look(one.page, "debrief")
+    answer_last_survey(two, look_on_phone)
+    for person in people.values():
+        person.press("Continue to your payout")
+    expect(one.page.get_by_text("The draw has not been made yet")).to_be_visible()
+    settle_and_pay(host, look)
 
-    for claim, outcome in DEMO_CLAIMS:
-        researcher.get_by_role("row", name=claim.title).get_by_role("link", name="Record it").click()
-        researcher.get_by_label("Replicated" if outcome else "Did not replicate").check()
-        press(researcher, "Record the outcome")
-    press(researcher, "Draw the paying market")
-    researcher.get_by_role("button", name="Settle").click()
-    expect(researcher.get_by_text("This event is settled")).to_be_visible()
-    look(researcher, "event-settled")
-    press(researcher, "See the payouts")
-    look(researcher, "event-payouts")
-
-    event = Event.objects.get()
-    assert Trade.objects.filter(market__arm="hybrid", by_bot=True).exists()
-    for number, (email, page) in enumerate(people.items(), 1):
+    event = Event.objects.get(study__is_practice=False)
+    assert event.markets.filter(arm="hybrid", bot_trades__gt=0).exists()
+    for email, person in people.items():
         drawn, total = pay_worked_out_again(event, email)
-        page.reload()
-        expect(page.locator("[data-drawn]")).to_have_text(event.study.questions.get(key=drawn).title)
-        expect(page.locator("[data-total]")).to_have_text(total)
-        expect(researcher.get_by_role("row", name=f"Participant {number}")).to_contain_text(total)
-    one.get_by_text("All the outcomes").click()
-    look(one, "payout")
-    for name in ("API", "Staff", "Settings", "Events"):
-        press(researcher, name)
-        look(researcher, name.lower())
+        person.page.reload()
+        expect(person.page.locator("[data-drawn]")).to_have_text(event.study.questions.get(key=drawn).title)
+        expect(person.page.locator("[data-total]")).to_have_text(total)
+        expect(host.page.get_by_role("row", name=email)).to_contain_text(total)
+    two.use(two.page.get_by_text("All the outcomes"))
+    look(two.page, "payout")
+    for name in ("Staff", "Settings", "Events"):
+        host.press(name)
+        look(host.page, name.lower())
     call_command("audit")
