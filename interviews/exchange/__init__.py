@@ -1,0 +1,1 @@
+"""Coded projects and codebooks, to and from other tools."""
