@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -49,9 +50,11 @@ class _Bin:
 _day = lru_cache(maxsize=4096)(lambda text: cells.day(text).isoformat())
 
 
+@lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split()).rstrip(".")
     # A spreadsheet turns the location "01" into 1.
-    return re.sub(r"^0+(?=\d+$)|(?<=\d)\.0$", "", text.replace("−", "-")).casefold()
+    return re.sub(r"^0+(?=\d+$)|(?<=\d)\.0$", "", spaced).casefold()
 
 
 def _key(row: Row, columns: Iterable[str]) -> Key:
@@ -88,6 +91,8 @@ def _from_quantiles(rows: list[Row], truth: float) -> Assessment:
             rows[at].refuse(f"this forecast already has a {level:g} quantile")
         if next_value < value:
             rows[at].refuse(f"the {next_level:g} quantile is below the {level:g} quantile")
+    if len(points) < 2:
+        rows[0].refuse("it is its forecast's only quantile; a forecast's rows must agree in all other columns")
     levels, values, _ = zip(*points, strict=True)
     return assess_quantiles(levels, values, truth)
 

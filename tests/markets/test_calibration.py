@@ -99,6 +99,7 @@ def test_binned_forecasts_however_the_bins_are_written(check, bins, chance):
         (["quantile,0.25,9", "quantile,0.75,8"], "row 3: the 0.75 quantile is below"),
         (["quantile,0.5,9", "quantile,0.5,9"], "already has a 0.5 quantile"),
         (["quantile,0.5,"], "value is empty"),
+        (["quantile,0.5,9"], "only quantile"),
         (["pmf,<5,0.5", "pmf,>=5,0.2"], "add up to 1"),
         (["pmf,0-6,0.5", "pmf,5-9,0.5"], "overlaps"),
         (["pmf,increase,1"], "neither quantiles nor numeric bins"),
@@ -114,4 +115,5 @@ def test_a_truth_must_be_there_and_be_one(check):
         check(["quantile,0.5,9"], "date,location,value\n2027-03-14,02,10\n")
     with pytest.raises(CommandError, match="another value for the same"):
         check(["quantile,0.5,9"], "location,value\n1,10\n1,11\n")
-    assert check(["quantile,0.5,9"], "location,as_of,value\n1,2027-04-02,12\n1,2027-04-01,10\n")["crps"] == 3
+    revised = "location,as_of,value\n1,2027-04-02,12\n1,2027-04-01,10\n"
+    assert check(["quantile,0.25,9", "quantile,0.75,9"], revised)["crps"] == 3
