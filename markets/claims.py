@@ -6,11 +6,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
+from markets.fred import as_claims_table, is_fred
 from studies.tables import cells
-from studies.tables.reader import Row, Table, read_table
+from studies.tables.reader import Table, read_table
 
 MAX_ID_LENGTH = 100
-ALIASES = {"n": "sample_size", "p": "p_value", "pvalue": "p_value", "replicated": "outcome"}
+ALIASES = {
+    "n": "sample_size",
+    "p": "p_value",
+    "pvalue": "p_value",
+    "replicated": "outcome",
+    "effect_id": "id",
+}
 
 
 @dataclass(frozen=True)
@@ -88,8 +95,18 @@ def read_claims_at(path: str | Path, with_outcomes: bool = True) -> ClaimsTable:
 
 
 def read_claims(file: IO[bytes], name: str, with_outcomes: bool = True) -> ClaimsTable:
-    table = read_table(file, name, required=["id"], aliases=ALIASES)
-    others = [column for column in table.headings if column not in PARSERS and column != "outcome"]
+    return claims_in(read_table(file, name, required=["id"], aliases=ALIASES), with_outcomes)
+
+
+def claims_in(table: Table, with_outcomes: bool = True) -> ClaimsTable:
+    """The claims of a table that was read with ALIASES. It may be FReD's file, as published."""
+    if is_fred(table):
+        table = as_claims_table(table)
+    numeric = [
+        column
+        for column in table.headings
+        if column not in PARSERS and column != "outcome" and _is_mostly_numbers(table, column)
+    ]
     first_rows: dict[str, int] = {}
     claims = []
     for row in table.rows:
@@ -100,16 +117,20 @@ def read_claims(file: IO[bytes], name: str, with_outcomes: bool = True) -> Claim
             row.refuse("the id is empty")
         if first_rows.setdefault(facts["id"], row.number) != row.number:
             row.refuse(f'id "{facts["id"]}" is already used in row {first_rows[facts["id"]]}')
-        claims.append(Claim(**facts, extras=_numbers_among(row, others)))
+        extras = {column: row.get(column, cells.number) for column in numeric if _is_number(row.text(column))}
+        claims.append(Claim(**facts, extras={k: value for k, value in extras.items() if value is not None}))
     outcomes = [row.get("outcome", cells.yes_or_probability) if with_outcomes else None for row in table.rows]
     return ClaimsTable(claims, outcomes, table)
 
 
-def _numbers_among(row: Row, columns: list[str]) -> dict[str, float]:
-    numbers = {}
-    for column in columns:
-        try:
-            numbers[column] = cells.number(row.text(column))
-        except ValueError:
-            continue
-    return numbers
+def _is_number(text: str) -> bool:
+    try:
+        cells.number(text)
+    except ValueError as error:
+        return isinstance(error, cells.Ambiguous)
+    return True
+
+
+def _is_mostly_numbers(table: Table, column: str) -> bool:
+    filled = [text for row in table.rows if (text := row.get(column, str))]
+    return 2 * sum(map(_is_number, filled)) >= len(filled) > 0

@@ -72,8 +72,8 @@ class Result:
     """The only degrees of freedom of t, r, χ² and Q; the first of F."""
     df2: float | None
     value: float
-    is_bound: bool
-    """As in "F < 1"; `p` is then the p-value at that bound."""
+    relation: str
+    """Mostly "=". For "F < 1" it is "<", and `p` is the p-value at that bound."""
     p: float
     """Recomputed, two-sided."""
     reported: PValue | None
@@ -151,7 +151,7 @@ def _result(kind: str, match: re.Match[str], reported: PValue | None) -> Result 
         df1=df1,
         df2=df2,
         value=-size if is_negative else size,
-        is_bound=parts["relation"] in ("<", ">"),
+        relation=parts["relation"] if parts["relation"] in ("<", ">") else "=",
         p=_two_sided_p(kind, size, df1 or 0, df2 or 0),
         reported=reported,
         stated_n=int(n) if n else None,

@@ -1,1 +1,1 @@
-"""A population of bots, its evolution and its trading: NumPy only."""
+"""A population of bots, its evolution and its trading: no Django here."""

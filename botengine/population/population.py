@@ -1,84 +1,126 @@
 """A trained, frozen set of bots, and its file: plain JSON."""
 
-import hashlib
 import json
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from enum import StrEnum
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from pydantic import ValidationError
 
-from botengine.features.from_claim import FEATURE_NAMES, feature_matrix
-from botengine.population.bots import Bots, Floats
+from botengine.features.from_claim import read_claim, stems
+from botengine.population.cases import Floats, title_key
+from botengine.population.design import Bots
+from botengine.population.encoding import Encoder
+from botengine.population.published import PublishedBots
+from botengine.population.record import Card, Entry, Paper
+from botengine.population.regional import RegionalBots
+from botengine.population.trader import PopulationTrader
 from markets.claims import Claim
+from markets.engine.lmsr import Book, Micros
+from markets.engine.sizing import Sizing
 from studies.errors import Refused
+from studies.limits import MB
 
-FORMAT = "hybridmarket-population"
-VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped.json")
+MAX_FILE_BYTES = 100 * MB
+MAX_PURSES = 200
+# Where money is short, fewer bots get it, so that each can afford some shares.
+MIN_SHARES_PER_PURSE = 2
+
+Design = Literal["default", "published"]
 
 
-def _fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16] if text else ""
+class Abstention(StrEnum):
+    TRAINED_ON = "trained_on"
+    NO_FEATURES = "no_features"
+    NO_BOT_WOULD_TRADE = "no_bot_would_trade"
 
 
-def paper_fingerprints(claim: Claim) -> tuple[str, str]:
-    """Hashes of the DOI and the title, so that a population knows its papers without holding their text."""
-    return _fingerprint(claim.doi), _fingerprint(re.sub(r"<[^>]*>|[\W_]", "", claim.title.casefold()))
+class _File(Entry):
+    format: Literal["hybridmarket-population"] = "hybridmarket-population"
+    version: Literal[1] = 1
+    design: Design
+    card: Card
+    encoder: Encoder
+    bots: dict[str, Any]
+    papers: list[Paper]
 
 
 @dataclass(frozen=True)
 class Population:
+    design: Design
+    card: Card
+    encoder: Encoder
     bots: Bots
-    mean: Floats
-    spread: Floats
-    papers: list[tuple[str, str]]
-    record: dict[str, Any]
-    """What it was trained on, and how."""
-
-    def standardise(self, claims: list[Claim]) -> Floats:
-        return (feature_matrix(claims) - self.mean) / self.spread
-
-    @cached_property
-    def _papers_by_title(self) -> dict[str, str]:
-        return {title: doi for doi, title in self.papers if title}
+    papers: list[Paper]
 
     @cached_property
     def _dois(self) -> set[str]:
-        return {doi for doi, _ in self.papers if doi}
+        return {paper.doi for paper in self.papers if paper.doi}
+
+    @cached_property
+    def _doi_of_title(self) -> dict[str, str]:
+        return {key: paper.doi for paper in self.papers if (key := title_key(paper.title))}
+
+    @cached_property
+    def title_stems(self) -> list[frozenset[str]]:
+        return [stems(paper.title) for paper in self.papers]
 
     def was_trained_on(self, claim: Claim) -> bool:
         """By DOI where both have one, else by title."""
-        doi, title = paper_fingerprints(claim)
-        if doi in self._dois:
-            return True
-        return title in self._papers_by_title and not (doi and self._papers_by_title[title])
+        doi = self._doi_of_title.get(title_key(claim.title))
+        return claim.doi in self._dois or (doi is not None and not (doi and claim.doi))
+
+    def features_of(self, claims: Sequence[Claim]) -> Floats:
+        return self.encoder.encode([read_claim(claim) for claim in claims])
+
+    def spec_for(
+        self, claim: Claim, sizing: Sizing, share_micros: Micros, seed: int
+    ) -> dict[str, Any] | Abstention:
+        """All that a `PopulationTrader` needs for this claim's market, or why the bots stay out of it."""
+        if self.was_trained_on(claim):
+            return Abstention.TRAINED_ON
+        features = self.features_of([claim])
+        if np.isnan(features).all():
+            return Abstention.NO_FEATURES
+        most = min(max(sizing.bots_cash_micros // (MIN_SHARES_PER_PURSE * share_micros), 2), MAX_PURSES)
+        purses = self.bots.purses(self.encoder.expect(features)[0], most)
+        if not purses:
+            return Abstention.NO_BOT_WOULD_TRADE
+        terms = {"cash_micros": sizing.bots_cash_micros, "rate": sizing.bot_rate, "seed": seed}
+        return {"design": self.design, "purses": purses, **terms}
 
     def to_json(self) -> str:
-        content = {
-            "format": FORMAT,
-            "version": VERSION,
-            "record": self.record,
-            "features": FEATURE_NAMES,
-            "mean": self.mean.tolist(),
-            "spread": self.spread.tolist(),
-            "bots": {name: genes.round(6).tolist() for name, genes in vars(self.bots).items()},
-            "papers": self.papers,
-        }
-        return json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n"
+        parts = vars(self) | {"bots": self.bots.genes()}
+        return _File(**{name: parts[name] for name in self.__dataclass_fields__}).model_dump_json() + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes, name: str) -> "Population":
         try:
-            content = json.loads(text)
-            if (content["format"], content["version"]) != (FORMAT, VERSION):
-                raise ValueError
-            bots = Bots(**{gene: np.array(values) for gene, values in content["bots"].items()})
-            papers = [(doi, title) for doi, title in content["papers"]]
-            return cls(
-                bots, np.array(content["mean"]), np.array(content["spread"]), papers, content["record"]
-            )
-        except (ValueError, KeyError, TypeError):
-            raise Refused(f"{name} is not a population file that this release can read.") from None
+            file = _File.model_validate(json.loads(text))
+            count, covariance = len(file.encoder.features), file.encoder.covariance
+            if any(len(paper.features) != count for paper in file.papers):
+                raise ValueError("papers")
+            if covariance and np.linalg.cholesky(np.array(covariance)).shape != (count, count):
+                raise ValueError("covariance")
+            kind = PublishedBots if file.design == "published" else RegionalBots
+            return cls(file.design, file.card, file.encoder, kind.from_genes(file.bots, count), file.papers)
+        except (ValidationError, ValueError, KeyError, TypeError, RecursionError, OverflowError):
+            raise Refused(
+                f"{name} is not a population file that this release can read. train_bots makes one."
+            ) from None
+
+
+@cache
+def shipped_population() -> Population:
+    return Population.from_json(SHIPPED.read_bytes(), SHIPPED.name)
+
+
+def trades_at_opening(spec: dict[str, Any], book: Book) -> bool:
+    """If not, the bots' market stays untraded; people's trades may still wake them in a hybrid one."""
+    trader = PopulationTrader(spec)
+    return trader.is_tempted(book, trader.starting_cash)

@@ -1,75 +1,58 @@
-"""A population in one market, and bots-only markets on the live tick's own engine."""
+"""A population's bots in one market."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from botengine.population.bots import Floats, stake
-from botengine.population.population import Population
-from markets.claims import Claim
+from botengine.population import published, regional
+from botengine.population.design import Purse
 from markets.engine.contracts import NO, YES, Contract
 from markets.engine.lmsr import Book, Micros
-from markets.engine.matching import Crowd, Pit
 from markets.engine.sampling import Sampler
-from markets.engine.sizing import size_market
 
-MIN_SHARES_OF_CASH_PER_BOT = 2
+_STAKES = {"default": regional.stake, "published": published.stake}
 _CONTRACTS = (NO, YES)
-_PILOT = size_market(people=12, endowment_micros=25_000_000, share_micros=1_000_000, bots_share=0.5)
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class PopulationTrader:
-    def __init__(
-        self,
-        population: Population,
-        features: Floats,
-        cash_micros: Micros,
-        share_micros: Micros,
-        seed: int,
-        rate: float,
-    ) -> None:
-        bots = population.bots
-        conviction = bots.conviction(features[None, :])[0]
-        # Where money is short, fewer bots trade, spread evenly over the population, so each can afford shares.
-        count = int(np.clip(cash_micros // (MIN_SHARES_OF_CASH_PER_BOT * share_micros), 2, len(conviction)))
-        chosen = np.lexsort((conviction, bots.side))[
-            ((np.arange(count) + 0.5) * len(conviction) / count).astype(int)
-        ]
-        self.starting_cash = [cash_micros // count] * count
-        self._side, self._conviction = bots.side[chosen], conviction[chosen]
-        self._price_weight = bots.price_weight[chosen]
-        self._sampler = Sampler(seed, count, rate)
+    """The engine's "bot" is a purse here."""
+
+    def __init__(self, spec: Mapping[str, Any]) -> None:
+        self._purses = [Purse(*purse) for purse in spec["purses"]]
+        self._stake = _STAKES[spec["design"]]
+        self._purse_micros = spec["cash_micros"] // len(self._purses)
+        self.starting_cash = [self._purse_micros] * len(self._purses)
+        # A purse may want only part of a share. Each rounds at a different point, so that the sum comes right.
+        self._rounding = ((np.arange(len(self._purses)) // 2 * _GOLDEN_RATIO + 0.5) % 1).tolist()
+        self._sampler = Sampler(spec["seed"], len(self._purses), spec["rate"])
         self._prices: list[float] | None = None
-        self._keeps: list[float] = []
+        self._is_content = False
 
-    def orders(self, tick: int, book: Book, cash: Sequence[Micros]) -> Iterator[tuple[int, Contract]]:
-        for bot in self._sampler.at(tick):
-            if book.prices is not self._prices:
-                self._reconsider(book)
-            if cash[bot] > self._keeps[bot]:
-                yield bot, _CONTRACTS[self._side[bot]]
+    def orders(self, tick: int, book: Book, cash: Sequence[Micros]) -> Iterable[tuple[int, Contract]]:
+        # Cash changes only with a trade, and every trade gives the book a new list of prices.
+        if book.prices is not self._prices:
+            self._prices = book.prices
+            self._is_content = not self.is_tempted(book, cash)
+        return () if self._is_content else self._sampled_orders(tick, book, cash)
 
-    def _reconsider(self, book: Book) -> None:
-        """The cash that each bot would keep at these prices. It buys a share that is at least half wanted."""
-        price = np.array(book.prices)[self._side]
-        wanted = stake(self._conviction, self._price_weight, price) * self.starting_cash[0]
-        keeps = self.starting_cash[0] - wanted + price * book.share_micros / 2
-        self._prices, self._keeps = book.prices, keeps.tolist()
+    def is_tempted(self, book: Book, cash: Sequence[Micros]) -> bool:
+        return any(self._wants(purse, book, cash) for purse in range(len(cash)))
 
+    def _sampled_orders(
+        self, tick: int, book: Book, cash: Sequence[Micros]
+    ) -> Iterator[tuple[int, Contract]]:
+        for purse in self._sampler.at(tick):
+            if self._wants(purse, book, cash):
+                yield purse, _CONTRACTS[self._purses[purse].side]
 
-def claim_features(population: Population, claim: Claim) -> Floats | None:
-    """What the bots see of a claim; None if they stay out, having been trained on it or knowing nothing."""
-    features = population.standardise([claim])[0]
-    return None if population.was_trained_on(claim) or np.isnan(features).all() else features
-
-
-def price_claim(population: Population, claim: Claim, ticks: int) -> tuple[float | None, int]:
-    """A bots-only market of the pilot study's size: its closing price (None if untraded) and its trades."""
-    features = claim_features(population, claim)
-    if features is None:
-        return None, 0
-    trader = PopulationTrader(population, features, _PILOT.bots_cash_micros, 1_000_000, 0, _PILOT.bot_rate)
-    pit = Pit(Book([0, 0], _PILOT.liquidity), [Crowd(trader)])
-    for tick in range(1, ticks + 1):
-        pit.fill_bots(tick)
-    return pit.book.level if pit.trade_count else None, pit.trade_count
+    def _wants(self, purse: int, book: Book, cash: Sequence[Micros]) -> bool:
+        _, side, opinion, price_weight = self._purses[purse]
+        # The most that one share can cost, for buying it moves the price.
+        price = book.prices[side] + 1 / (8 * book.liquidity)
+        cost = price * book.share_micros
+        if price >= 1 or cost > cash[purse]:
+            return False
+        wanted = self._stake(opinion, price_weight, price) * self._purse_micros
+        return wanted - (self._purse_micros - cash[purse]) > self._rounding[purse] * cost
