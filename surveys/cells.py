@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 
 from surveys.definition import WORDS, Block, Kind, Option, Question, Survey, whole
-from surveys.wording import label_text, plain, question_text
+from surveys.wording import PIPE, label_text, plain, question_text
 
 
 class Item(TypedDict):
@@ -56,7 +56,13 @@ class Cell:
         row, other = self.row.id if self.row else "", self.other.id if self.other else ""
         return cell_key(self.question.id, row, self.round, other)
 
-    @property
+    @cached_property
+    def sibling_keys(self) -> list[str]:
+        """One of these is stored whenever the question was shown."""
+        rows = [row.id for row in self.question.rows] or [""]
+        return [cell_key(self.question.id, row, self.round) for row in rows]
+
+    @cached_property
     def question_key(self) -> str:
         return cell_key(self.question.id, round=self.round)
 
@@ -70,11 +76,16 @@ class Cell:
         return f"{self.other.id}_text" if self.other else self.row.id if self.row else ""
 
     @cached_property
-    def wording(self) -> str:
-        option = self.other or self.row
+    def question_wording(self) -> str:
         text = question_text(self.question) or self.question.column
-        if self.item:
-            text = text.replace("{proposition}", self.item.get("proposition", "{proposition}"))
+        known = {"title": self.round_title, "loop.1": self.round_title} if self.round else {}
+        if self.item and "proposition" in self.item:
+            known["proposition"] = self.item["proposition"]
+        return PIPE.sub(lambda found: known.get(found[0][1:-1], found[0]), text)
+
+    @cached_property
+    def wording(self) -> str:
+        option, text = self.other or self.row, self.question_wording
         return f"{text} [{label_text(self.question, option)}]" if option else text
 
     @cached_property

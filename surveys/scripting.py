@@ -39,16 +39,20 @@ def play(sitting: Sitting, answers: Script, finish: bool = True) -> None:
     while screen := sitting.walk.screen:
         if not finish and not any(key in script for asked in screen.questions for key in asked.cell_keys):
             return
-        sitting.progress.opened_at -= sum(
-            each.question.min or 0 for each in screen.shown if each.question.type == Kind.TIMER
-        )
-        sitting.enter(
-            {name: texts for each in screen.questions for name, texts in _typed(each, script).items()}
-        )
-        if not sitting.advance():
-            assert sitting.walk.screen is not None
-            faults = {asked.key(): asked.errors for asked in sitting.walk.screen.shown if asked.errors}
-            raise Refused(f"The scripted answers were not accepted: {faults}")
+        play_page(sitting, script)
+
+
+def play_page(sitting: Sitting, script: Script) -> None:
+    screen = sitting.walk.screen
+    assert screen is not None
+    sitting.progress.opened_at -= sum(
+        each.question.min or 0 for each in screen.questions if each.question.type == Kind.TIMER
+    )
+    sitting.enter({name: texts for each in screen.questions for name, texts in _typed(each, script).items()})
+    if not sitting.advance():
+        assert sitting.walk.screen is not None
+        faults = {asked.key(): asked.errors for asked in sitting.walk.screen.shown if asked.errors}
+        raise Refused(f"The scripted answers were not accepted: {faults}")
 
 
 def _typed(asked: Asked, script: Script) -> dict[str, list[str]]:

@@ -56,9 +56,7 @@ class Record:
         has_left = state == ResponseState.STARTED and values["participant__withdrawn_at"]
         self.state: str = Status.WITHDRAWN.value if has_left or state == ResponseState.ERASED else state
         self.unreached = (Status.WITHDRAWN if has_left else _UNREACHED[state]).value
-        self._settled = set(values["passed_over"])
-        if self.unreached != NOT_SHOWN:
-            self._settled.update(re.sub(r"^(\w+)[^@]*", r"\1", key) for key in self.answers)
+        self._passed_over = set(values["passed_over"])
 
     def seconds(self) -> int | None:
         if self.state != ResponseState.FINISHED:
@@ -68,7 +66,9 @@ class Record:
     def why_missing(self, cell: Cell) -> str:
         if cell.key in self.answers:
             return SKIPPED
-        return NOT_SHOWN if cell.question_key in self._settled else self.unreached
+        if self.unreached == NOT_SHOWN or cell.question_key in self._passed_over:
+            return NOT_SHOWN
+        return self.unreached if self.answers.keys().isdisjoint(cell.sibling_keys) else NOT_SHOWN
 
 
 def records_of(responses: QuerySet[Response]) -> Iterator[Record]:

@@ -6,8 +6,7 @@ from surveys.reading import answers_of, beliefs, instrument_as_markdown, knew_re
 from surveys.ready_made import pilot_surveys
 from surveys.scripting import answer_survey
 from tests.building import at_once, make_participant, make_study
-
-PAPERS = [{"key": key, "title": f"Paper {key}", "text": "A claim.", "link": ""} for key in "ab"]
+from tests.surveys.building import PAPERS
 
 
 @pytest.mark.django_db(transaction=True)
