@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _audit_orders(event: Event, market: Market) -> None:
 
 def _audit_standing_orders(event: Event, market: Market) -> None:
     """Each bought one share a tick, of its contract, within its price and its budget."""
-    fills = defaultdict(list)
+    fills: dict[int, list[list[Any]]] = defaultdict(list)
     trades = market.trades.filter(standing_order__isnull=False)
     for order_id, *fill in trades.values_list(
         "standing_order", "tick", "cost_micros", "wallet", "contract", "shares"

@@ -2,12 +2,13 @@ from typing import Any
 
 from django.urls import include, path
 
+from markets.admission import joining_views
 from markets.practice import views as practice
 from markets.stream.consumer import TraderConsumer
 from markets.views import events, journey, payouts, question_import, questions, trading
 
 _journey = [
-    path("", journey.join, name="join"),
+    path("", joining_views.join, name="join"),
     path("consent/", journey.consent, name="step_consent"),
     path("before/", journey.pre_survey, name="step_before"),
     path("practice/", practice.instructions, name="step_practice"),

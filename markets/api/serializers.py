@@ -53,7 +53,9 @@ class MarketSerializer(_WithForecast):
     details = serializers.CharField(source="question.details")
     liquidity = serializers.FloatField(source="event.liquidity")
     prices = serializers.SerializerMethodField(help_text="One for each outcome; for yes/no, [no, yes].")
-    value = serializers.SerializerMethodField(help_text="A number's true value, once it is revealed.")
+    value = serializers.SerializerMethodField(
+        "get_true_value", help_text="A number's true value, once it is revealed."
+    )
     outcome = serializers.SerializerMethodField(help_text="Null until it is revealed, and if annulled.")
 
     class Meta:
@@ -81,7 +83,7 @@ class MarketSerializer(_WithForecast):
         resolution = self.context["revealed"].get(market.question_id)
         return resolution.outcome if resolution and market.event.drawn_at else None
 
-    def get_value(self, market: Market) -> float | None:
+    def get_true_value(self, market: Market) -> float | None:
         resolution = self.context["revealed"].get(market.question_id)
         return resolution.value if resolution and market.event.drawn_at else None
 

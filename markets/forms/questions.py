@@ -112,7 +112,7 @@ class ResolutionForm(forms.Form):
         if resolution := getattr(question, "resolution", None):
             is_annulled = resolution.outcome is None
             self.initial["outcome"] = ANNULLED if is_annulled else resolution.outcome
-            self.initial |= {"is_annulled": is_annulled, "value": resolution.value, "keeps_trading": True}
+            self.initial.update(is_annulled=is_annulled, value=resolution.value, keeps_trading=True)
         if question.kind == QuestionKind.NUMBER:
             del self.fields["outcome"]
             self.fields["value"].help_text = _("In %s.") % question.unit if question.unit else ""

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from markets.admission.joining_views import join as join
 from markets.admission.models import Debriefing
 from markets.api_tokens import seat_token
 from markets.journey import SEES_QUESTIONS, Step
