@@ -23,12 +23,6 @@ def _done(request: HttpRequest, study: Study, summary: str) -> HttpResponse:
     return redirect("questions", study.pk)
 
 
-def _claims_of(request: HttpRequest) -> claims.ClaimsTable:
-    upload = request.FILES.getlist("table")[0]
-    upload.seek(0)
-    return claims.read_claims(upload, str(upload.name))
-
-
 @staff_with(Role.MANAGER)
 def claims_table(request: HttpRequest, study: Study) -> HttpResponse:
     plan = TableImport(
@@ -40,7 +34,7 @@ def claims_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=[*claims.PARSERS, "prior", "outcome"],
         required=["id"],
         aliases=claims.ALIASES,
-        apply=lambda table: import_claims(study, _claims_of(request), by=current_user(request)),
+        apply=lambda table: import_claims(study, claims.claims_in(table), by=current_user(request)),
         describe=lambda imported: _("Claims to import: %d.") % len(imported),
         done=lambda imported: _done(request, study, _("Claims imported: %d.") % len(imported)),
     )
