@@ -92,7 +92,9 @@ def _from_quantiles(rows: list[Row], truth: float) -> Assessment:
         if next_value < value:
             rows[at].refuse(f"the {next_level:g} quantile is below the {level:g} quantile")
     if len(points) < 2:
-        rows[0].refuse("it is its forecast's only quantile; a forecast's rows must agree in all other columns")
+        rows[0].refuse(
+            "it is its forecast's only quantile; a forecast's rows must agree in all other columns"
+        )
     levels, values, _ = zip(*points, strict=True)
     return assess_quantiles(levels, values, truth)
 

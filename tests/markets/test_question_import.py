@@ -178,3 +178,9 @@ def test_a_background_in_html_becomes_markdown():
     html = '<div><b>See</b> <a href="https://example.org/a" target="_blank">this</a>:</div><ul><li>x <5</li></ul>'
     [entry] = bench([{**MARKET, "background": html}]).entries
     assert entry.spec.background == "See [this](<https://example.org/a>):\n\n- x <5"
+
+
+@pytest.mark.parametrize(("low", "edges"), [("0,5", [0.5, 12000]), ("0.5", [0.5, 12])])
+def test_the_tables_own_decimals_say_what_a_point_means(low, edges):
+    [question] = load(make_study(), f"id;question;low;high;bins\nq;How many?;{low};12.000;1").added
+    assert question.bin_edges == edges
