@@ -59,10 +59,11 @@ class _Source:
         self.id_of: Any = None
         if self.field and (self.field.is_relation or self.field.primary_key):
             self.id_of = self.field.related_model or self.field.model
-        self.type = "integer" if self.id_of or column.privacy == Privacy.PARTICIPANT else "any"
+        stored_as = getattr(self.field, "target_field", self.field)
+        self.type = "integer" if column.privacy == Privacy.PARTICIPANT else "any"
         if isinstance(self.field, models.JSONField) and table in MARKET_TABLES:
             self.type = _JSON_TYPES.get(column.name, "any")
-        self.type = next((name for kind, name in _TYPES if isinstance(self.field, kind)), self.type)
+        self.type = next((name for kind, name in _TYPES if isinstance(stored_as, kind)), self.type)
 
 
 class Selection:
@@ -85,22 +86,26 @@ class Selection:
         declined = {number for number, offered in asked if OptIn.SHARING in (offered or ())} - self.sharers
         self.withheld: set[int] = set() if choices.for_team else declined
         self.has_unclosed_events = study.events.exclude(state__in=ENDED).exists()
-        self._new_ids: dict[Any, dict[int, int] | None] = {}
+        self._renumberings: dict[Any, Callable[[Any], int | None] | None] = {}
 
-    def new_ids(self, model: Any) -> dict[int, int] | None:
-        """For a model whose rows are people's: ids in the order of the new numbers, not of arrival."""
-        if model not in self._new_ids:
-            owners: dict[int, int] = {}
-            tables = [table for table in self.tables if self._is_regrouped(table)]
-            queries = [
-                (table, query) for table in tables if (query := table.query(self.study)).model is model
-            ]
-            for table, query in queries:
-                for pk, person in query.values_list("pk", table.participant_lookup):
-                    owners[pk] = self.numbers[self.people[person]] if person else 0
-            ranked = sorted(owners, key=lambda pk: (owners[pk], pk))
-            self._new_ids[model] = {pk: new for new, pk in enumerate(ranked, 1)} if queries else None
-        return self._new_ids[model]
+    def _renumbering(self, model: Any) -> Callable[[Any], int | None] | None:
+        """Ids count up as people arrive. Only those of what is nobody's own, such as markets, are kept."""
+        if model in self._renumberings:
+            return self._renumberings[model]
+        queries = [(table, query) for table in self.tables if (query := table.query(self.study)).model is model]
+        owners = {
+            pk: self.numbers[self.people[person]] if person else 0
+            for table, query in queries
+            if self._is_regrouped(table)
+            for pk, person in query.values_list("pk", table.participant_lookup)
+        }
+        new_ids = {pk: new for new, pk in enumerate(sorted(owners, key=lambda pk: (owners[pk], pk)), 1)}
+
+        def by_first_mention(pk: int | None) -> int | None:
+            return None if pk is None else new_ids.setdefault(pk, len(new_ids) + 1)
+
+        self._renumberings[model] = new_ids.get if owners else None if queries else by_first_mention
+        return self._renumberings[model]
 
     def _is_regrouped(self, table: ExportTable) -> bool:
         return (
@@ -173,8 +178,7 @@ class Selection:
         if column.privacy == Privacy.PARTICIPANT:
             return self.numbers.get
         if source.id_of:
-            ids = self.new_ids(source.id_of)
-            return None if ids is None else ids.get
+            return self._renumbering(source.id_of) if source.type == "integer" else None
         return self._disguised if source.type in ("string", "any") and table not in MARKET_TABLES else None
 
     def _disguised(self, cell: Any) -> Any:

@@ -1,0 +1,3 @@
+from console.archive.storage import delete_expired
+
+CHORES = [delete_expired]
