@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from participants.accounts import release_accounts
-from participants.models import Identity, Payee, Reason, RetainedRecord, Signature
+from participants.models import Identity, Letter, Payee, Reason, RetainedRecord, Signature
 from participants.pay import balances, still_to_be_paid
 from participants.protocol import protocol_of, today_in
 from studies.declarations import declared
@@ -30,6 +30,8 @@ def closing_obstacles(study: Study) -> list[str]:
         obstacles.append(cause % format_money(owed, study.currency))
     elif not obstacles and still_to_be_paid(study):
         obstacles.append(_("Some people may still earn money, as from an interview that is booked."))
+    if Letter.objects.filter(participant__study=study, sent_at=None, error="").exists():
+        obstacles.append(_("Some e-mail, such as receipts, is still waiting to be sent."))
     return obstacles
 
 

@@ -24,12 +24,12 @@ def test_an_invited_person_waits_gets_a_place_is_paid_and_the_study_closes(serve
         None,
         comprehension=parse_checks("May you stop?\n+ I may\n- Never"),
     )
+    event = make_event(study, bots_share=0.5)
+    Entrance.objects.create(event=event, places=1)
+    sign_up(event, "first@example.org", "First Signer", check_0="0")
     Protocol.objects.create(
         study=study, eligibility=parse_checks("Fluent?\n+ Fluent\n- Not yet"), debriefing="Thanks."
     )
-    event = make_event(study, bots_share=0.5)
-    Entrance.objects.create(event=event, places=1)
-    sign_up(event, "first@example.org", "First Signer")
     staff, person = visitor(server.url, owner_of(study)), visitor(server.url)
 
     staff.goto(server.url + staff_page("event_people", event))
