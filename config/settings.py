@@ -100,7 +100,12 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 else:
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 10}
+    DATABASES["default"]["OPTIONS"] = {
+        "pool": {"min_size": 1, "max_size": 16, "timeout": 10},
+        # The live queries look up a few hundred rows that are in memory; the defaults assume a spinning disk.
+        "options": "-c random_page_cost=1.1 -c jit=off",
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 
 if EMBEDDED:
     CACHES: dict[str, Any] = {

@@ -26,3 +26,10 @@ def hold_open(event_ids: Collection[int]) -> None:
     if connection.features.has_select_for_update:
         sql = "SELECT id FROM markets_event WHERE id = ANY(%s) ORDER BY id FOR KEY SHARE"
         select_rows(sql, [list(event_ids)])
+
+
+def lock_seats(seat_ids: Collection[int]) -> None:
+    """Keep two web processes from both adding a wallet's fifth order. Ticks never wait for this."""
+    if connection.features.has_select_for_update:
+        sql = "SELECT COUNT(*) FROM (SELECT id FROM markets_seat WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE) s"
+        select_rows(sql, [list(seat_ids)])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 
-from markets.bulk import insert_rows, now_for_database, select_rows, update_rows
+from markets.bulk import insert_rows, now_for_database, select_many, select_rows, update_rows
 from markets.engine.matching import Fill, Purse, Refusal
 from markets.floor import Floor, keep_floor, take_floor
 from markets.lifecycle import close_event
@@ -102,7 +102,9 @@ def run_tick(event_id: int, second: int) -> bool:
         if last_second is not None and second > last_second + 1:
             Gap.objects.create(event_id=event_id, after_tick=done, seconds=second - last_second - 1)
         tick.fill_bots()
-        tick.fill_orders([_Waiting(*row) for row in select_rows(_QUEUE, [event_id, event_id])])
+        tick.fill_orders(
+            [_Waiting(*row) for row in select_many(_QUEUE, [event_id, event_id], len(_Waiting._fields))]
+        )
         tick.write()
         update_rows(Event, ("tick", "last_second", "revision"), [(done + 1, second, revision + 1, event_id)])
         if not is_fast:

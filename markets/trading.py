@@ -9,10 +9,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from markets.bulk import insert_rows, now_for_database
+from markets.bulk import given_rows, insert_rows, now_for_database, select_many
 from markets.engine.contracts import parse_contract
-from markets.locks import hold_open, lock_event
-from markets.models import Event, EventState, Order, OrderState, Seat, Wallet
+from markets.locks import hold_open, lock_event, lock_seats
+from markets.models import EventState, Order, OrderState, Seat
 from studies.errors import Refused
 
 MAX_WAITING_ORDERS = 5
@@ -32,9 +32,36 @@ class OrderRequest:
 
 
 class _Account(NamedTuple):
+    """A request's wallet and market, and the terms of any earlier order with its key."""
+
     wallet_id: int
     outcome_count: int
     closed_tick: int | None
+    event_state: str
+    max_order_shares: int
+    waiting: int
+    contract: str | None
+    shares: int | None
+    limit_micros: int | None
+
+
+_ACCOUNTS = """
+    WITH given (number, seat_id, market_id, key) AS ({given})
+    SELECT given.number, w.id, q.outcome_count, m.closed_tick, e.state, e.max_order_shares,
+           (SELECT COUNT(*) FROM markets_order WHERE wallet_id = w.id AND state = 'queued'),
+           o.contract, o.shares, o.limit_micros
+    FROM given
+    JOIN markets_wallet w ON w.seat_id = given.seat_id AND w.market_id = given.market_id
+    JOIN markets_seat s ON s.id = w.seat_id AND s.is_active
+    JOIN markets_market m ON m.id = w.market_id
+    JOIN markets_question q ON q.id = m.question_id
+    JOIN markets_event e ON e.id = m.event_id
+    LEFT JOIN markets_order o ON o.wallet_id = w.id AND o.key = given.key
+"""
+_ORDER_COLUMNS = (
+    *("event_id", "wallet_id", "key", "contract", "shares", "limit_micros"),
+    *("state", "reason", "placed_at"),
+)
 
 
 def check_market_and_key(fields: dict[str, Any]) -> tuple[int, str]:
@@ -80,79 +107,55 @@ def place_order(request: OrderRequest) -> Order:
 @transaction.atomic
 def place_orders(requests: Sequence[OrderRequest]) -> list[Refused | None]:
     """Queue orders in one commit. For each: None if it is on disk (now, or already), else why not."""
-    intake = _Intake(requests)
+    hold_open({request.event_id for request in requests})
+    lock_seats({request.seat_id for request in requests})
+    asked = [(number, each.seat_id, each.market_id, each.key) for number, each in enumerate(requests)]
+    given, values = given_rows(("integer", "bigint", "bigint", "text"), asked)
+    rows = select_many(_ACCOUNTS.format(given=given), values, 1 + len(_Account._fields))
+    accounts, intake = {row[0]: _Account(*row[1:]) for row in rows}, _Intake()
     answers: list[Refused | None] = []
-    for request in requests:
+    for number, request in enumerate(requests):
         try:
-            intake.take(request)
+            intake.take(request, accounts.get(number))
             answers.append(None)
         except Refused as refusal:
             answers.append(refusal)
-    columns = (
-        "event_id",
-        "wallet_id",
-        "key",
-        "contract",
-        "shares",
-        "limit_micros",
-        "state",
-        "reason",
-        "placed_at",
-    )
-    insert_rows(Order, columns, intake.rows)
+    insert_rows(Order, _ORDER_COLUMNS, intake.rows)
     return answers
 
 
 class _Intake:
-    """What the database says about a group of requests, read with a fixed number of queries."""
+    """The orders of one group that have been accepted so far."""
 
-    def __init__(self, requests: Sequence[OrderRequest]) -> None:
-        event_ids = {request.event_id for request in requests}
-        hold_open(event_ids)
-        # Locking the seats, which ticks never touch, keeps two web processes from both adding a fifth order.
-        seats = Seat.objects.filter(pk__in={request.seat_id for request in requests}, is_active=True)
-        seat_ids = list(seats.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-        events = Event.objects.filter(pk__in=event_ids).values_list("pk", "state", "max_order_shares")
-        self.events = {row[0]: row[1:] for row in events}
-        wallets = Wallet.objects.filter(seat__in=seat_ids).values_list(
-            "seat", "market", "pk", "market__question__outcome_count", "market__closed_tick"
-        )
-        wanted = {(request.seat_id, request.market_id) for request in requests}
-        self.accounts = {row[:2]: _Account(*row[2:]) for row in wallets if row[:2] in wanted}
-        orders = Order.objects.filter(wallet__in=[account.wallet_id for account in self.accounts.values()])
-        self.waiting = Counter(orders.filter(state=OrderState.QUEUED).values_list("wallet", flat=True))
-        repeats = orders.filter(key__in={request.key for request in requests})
-        self.known = {
-            row[:2]: row[2:]
-            for row in repeats.values_list("wallet", "key", "contract", "shares", "limit_micros")
-        }
+    def __init__(self) -> None:
+        self.added: Counter[int] = Counter()
+        self.terms: dict[tuple[int, str], tuple[Any, ...]] = {}
         self.now = now_for_database()
         self.rows: list[tuple[Any, ...]] = []
 
-    def take(self, request: OrderRequest) -> None:
-        account = self.accounts.get((request.seat_id, request.market_id))
+    def take(self, request: OrderRequest, account: _Account | None) -> None:
         if account is None:
             raise Refused(_("You cannot trade in that market."))
+        wallet_id = account.wallet_id
         terms = (
             parse_contract(request.contract, account.outcome_count),
             request.shares,
             request.limit_micros,
         )
-        if earlier := self.known.get((account.wallet_id, request.key)):
+        if earlier := account[-3:] if account.contract else self.terms.get((wallet_id, request.key)):
             if earlier != terms:
                 raise Refused(_("That key was already used for a different order."))
             return
-        state, max_order_shares = self.events[request.event_id]
-        if state != EventState.OPEN:
+        if account.event_state != EventState.OPEN:
             raise Refused(_("Trading is not open."))
         if account.closed_tick is not None:
             raise Refused(_("This market has closed."))
-        check_size(request.shares, max_order_shares)
-        if self.waiting[account.wallet_id] >= MAX_WAITING_ORDERS:
+        check_size(request.shares, account.max_order_shares)
+        if account.waiting + self.added[wallet_id] >= MAX_WAITING_ORDERS:
             raise Refused(_("You have five orders waiting in this market. Try again in a second."))
-        self.waiting[account.wallet_id] += 1
-        self.known[account.wallet_id, request.key] = terms
-        self.rows.append((request.event_id, account.wallet_id, request.key, *terms, "queued", "", self.now))
+        self.added[wallet_id] += 1
+        self.terms[wallet_id, request.key] = terms
+        self.rows.append((request.event_id, wallet_id, request.key, *terms, "queued", "", self.now))
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from markets.engine.contracts import Contract, index_of
 
 Micros = int
+_State = tuple[NDArray[np.int64], Micros, NDArray[np.float64]]
 
 
 @cache
@@ -19,6 +20,9 @@ def _positions(outcome_count: int) -> NDArray[np.float64]:
 
 class Book:
     """The shares that a market maker has sold, and the prices that follow."""
+
+    _last_asked: tuple[Contract, int] | None
+    _last_answer: _State
 
     def __init__(
         self,
@@ -48,26 +52,32 @@ class Book:
     def quote(self, contract: Contract, shares: int) -> Micros:
         """What a trader would pay for `shares`; negative for a sale."""
         # Rounding each total, not the difference, makes a round trip cost exactly nothing.
-        return self._evaluate(self._with(contract, shares))[0] - self._cost_micros
+        return self._after(contract, shares)[1] - self._cost_micros
 
     def trade(self, contract: Contract, shares: int) -> Micros:
         before = self._cost_micros
-        self.move_to(self._with(contract, shares))
+        self._become(*self._after(contract, shares))
         return self._cost_micros - before
 
-    def _with(self, contract: Contract, shares: int) -> NDArray[np.int64]:
-        sold = self.shares.copy()
-        sold[index_of(contract)] += shares
-        return sold
-
     def move_to(self, shares: NDArray[np.int64]) -> None:
-        self.shares = shares
-        self._cost_micros, self._prices = self._evaluate(shares)
+        self._become(shares, *self._evaluate(shares))
+
+    def _after(self, contract: Contract, shares: int) -> _State:
+        """The last answer is kept, because a trade nearly always follows its own quote."""
+        if self._last_asked != (contract, shares):
+            sold = self.shares.copy()
+            sold[index_of(contract)] += shares
+            self._last_asked, self._last_answer = (contract, shares), (sold, *self._evaluate(sold))
+        return self._last_answer
+
+    def _become(self, shares: NDArray[np.int64], cost_micros: Micros, prices: NDArray[np.float64]) -> None:
+        self.shares, self._cost_micros, self._prices = shares, cost_micros, prices
+        self._last_asked = None
         self.__dict__.pop("prices", None)
 
     def _evaluate(self, shares: NDArray[np.int64]) -> tuple[Micros, NDArray[np.float64]]:
         scaled = shares / self.liquidity + self._log_prior
-        top = float(scaled.max())
+        top = float(scaled[scaled.argmax()])
         weights = np.exp(scaled - top)
         total = float(weights.sum())
         return round(self.share_micros * self.liquidity * (top + math.log(total))), weights / total

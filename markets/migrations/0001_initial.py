@@ -265,7 +265,10 @@ class Migration(migrations.Migration):
                 (
                     "event",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="orders", to="markets.event"
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="orders",
+                        to="markets.event",
                     ),
                 ),
             ],
@@ -793,6 +796,7 @@ class Migration(migrations.Migration):
                 (
                     "market",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="trades",
@@ -802,6 +806,7 @@ class Migration(migrations.Migration):
                 (
                     "order",
                     models.OneToOneField(
+                        db_constraint=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="trade",
@@ -811,6 +816,7 @@ class Migration(migrations.Migration):
                 (
                     "standing_order",
                     models.ForeignKey(
+                        db_constraint=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="trades",
@@ -820,6 +826,7 @@ class Migration(migrations.Migration):
                 (
                     "wallet",
                     models.ForeignKey(
+                        db_constraint=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="trades",
                         to="markets.wallet",
@@ -841,6 +848,7 @@ class Migration(migrations.Migration):
             model_name="order",
             name="wallet",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="orders",
@@ -990,6 +998,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("state", "queued")), fields=["wallet"], name="queue_of_wallet"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="order",
+            index=models.Index(fields=["wallet", "id"], name="orders_of_wallet"),
         ),
         migrations.AddConstraint(
             model_name="order",

@@ -43,9 +43,13 @@ class OrderState(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+# For orders and trades the database's own check of each reference would be a third of the tick's time. The
+# ids come from rows read in the same transaction, and `audit` checks them.
 class Order(models.Model):
-    event = models.ForeignKey(Event, models.CASCADE, related_name="orders")
-    wallet = models.ForeignKey(Wallet, models.CASCADE, related_name="orders", db_index=False)
+    event = models.ForeignKey(Event, models.CASCADE, related_name="orders", db_constraint=False)
+    wallet = models.ForeignKey(
+        Wallet, models.CASCADE, related_name="orders", db_index=False, db_constraint=False
+    )
     key = models.CharField(max_length=64, help_text="Chosen by the client, so that a retry is harmless.")
     contract = models.CharField(max_length=200)
     shares = models.IntegerField(help_text="Negative for a sale.")
@@ -61,6 +65,7 @@ class Order(models.Model):
         indexes = [
             models.Index(fields=["event", "id"], condition=Q(state="queued"), name="queue_of_event"),
             models.Index(fields=["wallet"], condition=Q(state="queued"), name="queue_of_wallet"),
+            models.Index(fields=["wallet", "id"], name="orders_of_wallet"),
         ]
 
 
@@ -105,13 +110,17 @@ class StandingOrder(models.Model):
 
 
 class Trade(AppendOnly):
-    market = models.ForeignKey(Market, models.CASCADE, related_name="trades", db_index=False)
+    market = models.ForeignKey(
+        Market, models.CASCADE, related_name="trades", db_index=False, db_constraint=False
+    )
     number = models.PositiveIntegerField(help_text="Counts from 1 in each market.")
     tick = models.PositiveIntegerField()
     at = models.DateTimeField()
-    wallet = models.ForeignKey(Wallet, models.CASCADE, related_name="trades")
-    order = models.OneToOneField(Order, models.CASCADE, null=True, related_name="trade")
-    standing_order = models.ForeignKey(StandingOrder, models.CASCADE, null=True, related_name="trades")
+    wallet = models.ForeignKey(Wallet, models.CASCADE, related_name="trades", db_constraint=False)
+    order = models.OneToOneField(Order, models.CASCADE, null=True, related_name="trade", db_constraint=False)
+    standing_order = models.ForeignKey(
+        StandingOrder, models.CASCADE, null=True, related_name="trades", db_constraint=False
+    )
     bot = models.PositiveIntegerField(null=True, help_text="Which of the wallet's bots bought.")
     by_bot = models.BooleanField(help_text="True for the event's bots and for a researcher's API bot.")
     contract = models.CharField(max_length=200)

@@ -11,13 +11,13 @@ from django.conf import settings
 
 from markets.models import Seat
 from markets.stream import messages
-from markets.stream.desk import NotStored, current_desk
+from markets.stream.desks import Unanswered
 from markets.stream.hub import current_hub
-from markets.stream.passes import Pass, admit
-from markets.stream.threads import SNAPSHOTS
+from markets.stream.passes import Knock, Pass
 from markets.trading import OrderRequest, order_request
 from studies.errors import Refused
 
+TRY_AGAIN = 1013
 NOT_ALLOWED = 4403
 TOO_FAST = 4429
 MAX_SOCKETS_PER_SEAT = 10
@@ -43,13 +43,15 @@ class TraderConsumer(AsyncWebsocketConsumer):
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
                 await getattr(self, get_handler_name(message))(message)
+        except Unanswered:
+            await self.dismiss(TRY_AGAIN)
         finally:
             self._leave()
 
     async def connect(self) -> None:
         scope: Any = self.scope
         session_key = scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
-        admitted = await SNAPSHOTS.run(admit, scope["url_route"]["kwargs"]["slug"], session_key)
+        admitted = await current_hub().door.ask(Knock(scope["url_route"]["kwargs"]["slug"], session_key))
         if admitted is None or current_hub().sockets_of_seat[admitted[0].pk] >= MAX_SOCKETS_PER_SEAT:
             await self._pass_on({"type": "websocket.close", "code": NOT_ALLOWED})
             return
@@ -71,7 +73,7 @@ class TraderConsumer(AsyncWebsocketConsumer):
                 await self.dismiss(TOO_FAST)
             case {"type": "order"}:
                 try:
-                    await current_desk().submit(order_request(self.seat, fields), self._answer)
+                    await current_hub().orders.submit(order_request(self.seat, fields), self._answer)
                 except Refused as refusal:
                     await self._reply(type="rejected", key=fields.get("key"), message=str(refusal))
             case {"type": "sync"}:
@@ -104,24 +106,21 @@ class TraderConsumer(AsyncWebsocketConsumer):
         self.counted_at = now
         return self.allowance < 0
 
-    async def _answer(self, request: OrderRequest, refusal: Refused | None) -> None:
-        if refusal is None:
+    async def _answer(self, request: OrderRequest, fault: Refused | Unanswered | None) -> None:
+        if fault is None:
             await self._reply(type="accepted", key=request.key)
+        elif isinstance(fault, Unanswered):
+            await self._reply(type="retry", key=request.key, message="It may not be stored. Send it again.")
         else:
-            kind = "retry" if isinstance(refusal, NotStored) else "rejected"
-            await self._reply(type=kind, key=request.key, message=str(refusal))
+            await self._reply(type="rejected", key=request.key, message=str(fault))
 
     async def _catch_up(self) -> None:
         self.held = self.held or []
         if self.is_open:
-            await self._reply(**await SNAPSHOTS.run(self._read_snapshot))
+            await self._reply(**await current_hub().snapshots.ask(self.seat))
         while self.held:
             await self._send_text(self.held.pop(0))
         self.held = None
-
-    def _read_snapshot(self) -> dict[str, Any]:
-        self.seat.event.refresh_from_db()
-        return messages.snapshot(self.seat)
 
     async def _reply(self, **fields: Any) -> None:
         await self._send_text(messages.encode(fields))

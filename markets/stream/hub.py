@@ -1,22 +1,27 @@
-"""A web process's one subscription, which it passes on to its own sockets."""
+"""A web process's one subscription, which it passes on to its own sockets, and the desks that they share."""
 
 import asyncio
 import contextvars
 import logging
+import time
 from collections import Counter, defaultdict
 from typing import Protocol, cast
 
 from channels.layers import get_channel_layer
 
+from markets.stream.desks import Desk
 from markets.stream.messages import GROUP, Broadcast
-from markets.stream.passes import Pass, lapsed
+from markets.stream.passes import Pass, admit, find_lapsed
 from markets.stream.presence import report_online
-from markets.stream.threads import CHECKS
+from markets.stream.snapshots import read_snapshots
+from markets.trading import place_orders
 
 logger = logging.getLogger(__name__)
 
 RENEW_SECONDS = 2
 RECHECK_SECONDS = 3
+# Halfway between two ticks.
+RECHECK_PHASE = 0.5
 
 
 class Listener(Protocol):
@@ -33,6 +38,8 @@ class Hub:
         self.listeners: dict[int, set[Listener]] = defaultdict(set)
         self.subscribed = asyncio.Event()
         self.sockets_of_seat: Counter[int] = Counter()
+        self.door, self.snapshots = Desk(admit), Desk(read_snapshots)
+        self.orders, self._checks = Desk(place_orders), Desk(find_lapsed)
         self._tasks = [
             self.loop.create_task(work, context=contextvars.Context())
             for work in (self._run(), self._recheck())
@@ -51,13 +58,13 @@ class Hub:
     async def _recheck(self) -> None:
         """Ask the database, which no lost message can mislead, whose sockets must close."""
         while True:
-            await asyncio.sleep(RECHECK_SECONDS)
+            await asyncio.sleep(RECHECK_SECONDS + RECHECK_PHASE - time.time() % 1)
             everyone = [listener for listeners in self.listeners.values() for listener in listeners]
             online = {
                 event: {each.pass_.seat_id for each in them} for event, them in self.listeners.items() if them
             }
             try:
-                ended = await CHECKS.run(lapsed, [each.pass_ for each in everyone])
+                ended = await self._checks.ask([each.pass_ for each in everyone])
                 for listener in everyone:
                     if listener.pass_ in ended:
                         await listener.dismiss()

@@ -6,15 +6,12 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 import numpy as np
-from django.db.models import Max
 
 from markets.engine.contracts import NO, YES
 from markets.engine.lmsr import Book
 from markets.engine.matching import Purse
-from markets.models import OrderState, Seat, StandingOrder, Wallet
 
 GROUP = "events"
-RECENT_ORDERS = 20
 STEPS_PER_LOG_UNIT = 2048
 STANDING_FIELDS = (
     *("wallet__market", "key", "contract", "limit_micros", "budget_micros"),
@@ -32,8 +29,7 @@ class Broadcast(TypedDict):
     seats: dict[str, str]
 
 
-def encode(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def clock(revision: int, state: str, tick: int, ticks_left: int) -> dict[str, Any]:
@@ -103,13 +99,6 @@ def standing(
     }
 
 
-def latest_standing(wallets: list[Wallet]) -> list[dict[str, Any]]:
-    """Each wallet's newest standing order, even if it has ended, so that its owner learns why."""
-    newest = StandingOrder.objects.filter(wallet__in=wallets).values("wallet").annotate(last=Max("pk"))
-    rows = StandingOrder.objects.filter(pk__in=newest.values("last")).values_list(*STANDING_FIELDS)
-    return [standing(*row) for row in rows]
-
-
 def broadcast(
     event_id: int, clock: dict[str, Any], by_arm: Mapping[str, Any], by_seat: Mapping[int, Any]
 ) -> Broadcast:
@@ -125,29 +114,3 @@ def broadcast(
 def part_for(message: Broadcast, arm: str, seat_id: str) -> str:
     """All of a broadcast that one trader may see: the clock, their arm's prices and their own fills."""
     return f"{message['clock']}{message['arms'].get(arm, '')}{message['seats'].get(seat_id, '')}}}"
-
-
-def snapshot(seat: Seat) -> dict[str, Any]:
-    """Everything that a trader's page shows. `seat.event` is read first, so the rest is at least as new."""
-    event = seat.event
-    wallets = list(seat.wallets.select_related("market").order_by("market__position"))
-    for each in wallets:
-        each.market.event = event
-    orders = event.orders.filter(wallet__in=wallets).values_list(
-        "wallet__market", "key", "contract", "shares", "state", "reason", "cost_micros"
-    )
-    ended = orders.exclude(state=OrderState.QUEUED).order_by("-pk")[:RECENT_ORDERS]
-    waiting = list(orders.filter(state=OrderState.QUEUED).order_by("pk"))
-    return {
-        "type": "snapshot",
-        **clock(event.revision, event.state, event.tick, event.ticks_left),
-        "starts_at": event.starts_at and event.starts_at.isoformat(),
-        "notice_count": event.notice_count,
-        "markets": [
-            market(each.market_id, each.market.book(), each.market.closed_tick is not None)
-            for each in wallets
-        ],
-        "wallets": [wallet(each.market_id, each.as_purse()) for each in wallets],
-        "orders": [order(*row) for row in [*waiting, *reversed(ended)]],
-        "standing": latest_standing(wallets) if event.allows_standing_orders else [],
-    }

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import date, datetime, timedelta
 
 _YES = {"1", "yes", "y", "true", "t", "replicated", "successful", "success"}
@@ -34,6 +34,13 @@ class Ambiguous(ValueError):
 def conventions_shown_by(cells: Iterable[str]) -> set[str]:
     short = {cell for cell in cells if len(cell) < 30}
     return {name for name, sign in _SIGNS_OF.items() if any(map(sign.fullmatch, short))}
+
+
+def has_thousands_point(text: str, conventions: Callable[[], Collection[str]]) -> bool:
+    """`10.409` is a little over ten, unless the rest of its table writes decimals with a comma."""
+    if not re.fullmatch(r"[-+−]?[1-9]\d{0,2}\.\d{3}", text):
+        return False
+    return "decimal comma" in conventions() and "decimal point" not in conventions()
 
 
 def number(text: str) -> float:

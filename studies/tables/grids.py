@@ -13,6 +13,8 @@ Grid = Iterator[list[str]]
 MAX_LINES = 1_100_000
 MAX_CELLS = 10_000_000
 MAX_UNZIPPED_WORKBOOK_BYTES = 200 * MB
+# Strictest first: nearly any bytes are valid in the last.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CELL_WITH_A_VALUE = re.compile(rb'<(?:\w+:)?c [^>]*?\br=["\']([A-Z]+)(\d+)["\'][^>/]*>')
 
@@ -20,7 +22,8 @@ _CELL_WITH_A_VALUE = re.compile(rb'<(?:\w+:)?c [^>]*?\br=["\']([A-Z]+)(\d+)["\']
 def decode_text(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, steps=1).best()
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, steps=1)
+    match = min(fitting, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise Refused(f"{name} is not text. Save it as UTF-8 and try again.")
     return str(match)

@@ -10,7 +10,7 @@ from typing import IO, Any, NoReturn, TypeVar
 
 from studies.errors import Refused
 from studies.limits import MB, read_limited
-from studies.tables.cells import Ambiguous, conventions_shown_by
+from studies.tables.cells import Ambiguous, conventions_shown_by, has_thousands_point
 from studies.tables.grids import Grid, decode_text, grids_of
 
 __all__ = ["Row", "Table", "column_name", "decode_text", "likely_headings", "read_table", "read_table_at"]
@@ -40,7 +40,10 @@ class Row:
             return None
         try:
             try:
-                return parse(text)
+                value = parse(text)
+                if isinstance(value, float) and has_thousands_point(text, self.conventions):
+                    return parse(text.replace(".", ""))
+                return value
             except Ambiguous as doubt:
                 return parse(doubt.spelling_under(self.conventions()))
         except ValueError as error:

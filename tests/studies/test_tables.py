@@ -81,3 +81,13 @@ def test_an_ambiguous_cell_follows_its_table_or_else_is_queried(parse, unclear, 
 @pytest.mark.parametrize("text", ["2027-03-04", "4 March 2027", "Mar 4, 2027", "2027/03/04 10:00", "46450"])
 def test_dates(text):
     assert cells.day(text) == date(2027, 3, 4)
+
+
+def test_valid_utf8_is_never_taken_for_a_windows_encoding():
+    assert rows("id,outcome,a\n−1,1,0.5\n".encode())[0]["id"] == "−1"
+
+
+def test_a_point_groups_thousands_only_where_decimals_have_a_comma():
+    for other, value in (("0,5", 10409), ("0.5", 10.409)):
+        table = read_table(io.BytesIO(f"id;x\n1;10.409\n2;{other}".encode()), "t.csv", ["id"])
+        assert table.rows[0].get("x", cells.number) == value
