@@ -26,7 +26,7 @@ PAPER_BYTES = 2_000_000
 @transaction.atomic
 def seat_audience(people: int, ticks: int) -> tuple[Event, list[Account]]:
     study = Study.objects.create(name="Load test", is_practice=True)
-    event = stage_event(Event(study=study, name="Load test", duration_ticks=ticks), DEMO_CLAIMS, traders=0)
+    event = stage_event(Event(study=study, name="Load test", duration_ticks=ticks), DEMO_CLAIMS)
     attach_paper(event.questions[0], ContentFile(b"%PDF-" + bytes(PAPER_BYTES), "paper.pdf"), by=None)
     users = User.objects.bulk_create(User(password="!") for _ in range(people))
     participants = Participant.objects.bulk_create(
