@@ -58,7 +58,7 @@ class Ledger(Protocol):
     def remember(self, key: str, answer: Answer) -> None: ...
 
     def reserve(self, micros: Micros) -> bool:
-        """Count this as spent, unless that would pass the cap."""
+        """Count this as spent, unless that would pass the cap. Raises Refused to stop the run."""
 
     def release(self, micros: Micros) -> None:
         """Give back the part of a reservation that was not used."""
@@ -126,7 +126,7 @@ class Caller:
     def _start_calls(self, pool: ThreadPoolExecutor) -> None:
         while self._queue and len(self._running) < self._concurrency:
             call = next(iter(self._queue.values()))
-            if call.most_micros and not self._ledger.reserve(call.most_micros):
+            if not self._ledger.reserve(call.most_micros):
                 if self._running:
                     return
                 raise CapReached(

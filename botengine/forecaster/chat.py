@@ -10,7 +10,12 @@ import httpx
 import openai
 from django.utils.translation import gettext as _
 
-from botengine.forecaster.addresses import PrivateAddress, PublicTransport, check_server_address, host_and_port
+from botengine.forecaster.addresses import (
+    PrivateAddress,
+    PublicTransport,
+    check_server_address,
+    host_and_port,
+)
 from botengine.forecaster.calling import Answer, Call
 from botengine.forecaster.prompting import Messages
 from botengine.forecaster.replies import storable
@@ -80,7 +85,9 @@ class ServerModel:
         return Call([self.address, request, sample], run, self._cost(most_input, most_output))
 
     def _cost(self, input_tokens: int, output_tokens: int) -> Micros:
-        return math.ceil((input_tokens * self.input_price_micros + output_tokens * self.output_price_micros) / 1e6)
+        return math.ceil(
+            (input_tokens * self.input_price_micros + output_tokens * self.output_price_micros) / 1e6
+        )
 
     def _complete(self, request: dict[str, Any], most_input: int, most_output: int) -> Answer:
         most_micros = self._cost(most_input, most_output)
@@ -88,16 +95,24 @@ class ServerModel:
             reply = self._client.chat.completions.create(**request)
             choice, usage = reply.choices[0], reply.usage
             text = self._without_key(choice.message.content or "")
-            tokens = (int(usage.prompt_tokens), int(usage.completion_tokens)) if usage else (most_input, most_output)
+            tokens = (
+                (int(usage.prompt_tokens), int(usage.completion_tokens))
+                if usage
+                else (most_input, most_output)
+            )
         except openai.APITimeoutError:
             return Answer(cost_micros=most_micros, error=_("The model's server did not answer in time."))
         except (openai.APIConnectionError, httpx.TransportError) as error:
-            raise self._unreachable(error.__cause__ if isinstance(error, openai.APIError) else error) from None
+            raise self._unreachable(
+                error.__cause__ if isinstance(error, openai.APIError) else error
+            ) from None
         except openai.APIStatusError as error:
             return self._rejected(error)
         except (AttributeError, IndexError, TypeError, ValueError, openai.APIError):
             return Answer(cost_micros=most_micros, error=_("The server's reply was not a chat completion."))
-        return Answer(completion(text, choice.finish_reason == "length", *tokens), max(0, self._cost(*tokens)))
+        return Answer(
+            completion(text, choice.finish_reason == "length", *tokens), max(0, self._cost(*tokens))
+        )
 
     def _unreachable(self, cause: BaseException | None) -> Refused:
         if isinstance(cause, PrivateAddress):
@@ -114,10 +129,13 @@ class ServerModel:
             raise Refused(_("The model's server refused the API key (status %d).") % status) from None
         if status == 404 or status < 400:
             raise Refused(
-                _('The server has no model "%s" at that address. The address usually ends in /v1.') % self.name
+                _('The server has no model "%s" at that address. The address usually ends in /v1.')
+                % self.name
             ) from None
         if status == 429:
-            raise Refused(_("The model's server is limiting calls. Make fewer at once, and run again.")) from None
+            raise Refused(
+                _("The model's server is limiting calls. Make fewer at once, and run again.")
+            ) from None
         detail = error.body.get("message", "") if isinstance(error.body, dict) else ""
         return Answer(
             error=_("The model's server answered with status %(status)d. %(detail)s")

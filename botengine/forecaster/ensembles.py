@@ -19,7 +19,9 @@ def trimmed_mean(probabilities: Sequence[float]) -> float:
         return probabilities[0]
     median = statistics.median(probabilities)
     distances = [round(abs(p - median), 12) for p in probabilities]
-    farthest = statistics.fmean(p for p, d in zip(probabilities, distances, strict=True) if d == max(distances))
+    farthest = statistics.fmean(
+        p for p, d in zip(probabilities, distances, strict=True) if d == max(distances)
+    )
     others = (sum(probabilities) - farthest) / (count - 1)
     weight = 0.5 / count
     return weight * farthest + (1 - weight) * others

@@ -26,17 +26,23 @@ def load_model(name: str) -> tuple[Any, Any]:
     has_gpu = torch.cuda.is_available()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype="auto" if has_gpu else "float32")
+        model = transformers.AutoModelForCausalLM.from_pretrained(
+            name, dtype="auto" if has_gpu else "float32"
+        )
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
-        raise Refused(_('Model "%(name)s" did not load: %(cause)s') % {"name": name, "cause": cause}) from None
+        raise Refused(
+            _('Model "%(name)s" did not load: %(cause)s') % {"name": name, "cause": cause}
+        ) from None
     if not tokenizer.chat_template:
         raise Refused(_('Model "%s" has no chat template. Choose an instruction-tuned one.') % name)
     return tokenizer, model.to("cuda" if has_gpu else "cpu")
 
 
 def chat_tokens(tokenizer: Any, messages: Messages, for_reply: bool) -> list[int]:
-    return tokenizer.apply_chat_template(messages, add_generation_prompt=for_reply, return_dict=True)["input_ids"]
+    return tokenizer.apply_chat_template(messages, add_generation_prompt=for_reply, return_dict=True)[
+        "input_ids"
+    ]
 
 
 class LocalModel:

@@ -27,7 +27,11 @@ class Training:
 
 
 def train_adapter(
-    base: str, examples: Sequence[Messages], folder: Path, training: Training, report: Progress = ignore_progress
+    base: str,
+    examples: Sequence[Messages],
+    folder: Path,
+    training: Training,
+    report: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Save an adapter in `folder`, and return what it was trained on and its loss in each epoch."""
     base = str(Path(base).resolve()) if Path(base).is_dir() else base
@@ -36,7 +40,10 @@ def train_adapter(
     import torch
 
     encoded = [
-        (chat_tokens(tokenizer, each, for_reply=False), len(chat_tokens(tokenizer, each[:-1], for_reply=True)))
+        (
+            chat_tokens(tokenizer, each, for_reply=False),
+            len(chat_tokens(tokenizer, each[:-1], for_reply=True)),
+        )
         for each in examples
     ]
     usable = [(tokens, start) for tokens, start in encoded if len(tokens) <= training.max_tokens]
@@ -69,4 +76,9 @@ def train_adapter(
         epoch_losses.append(fmean(losses))
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    return {"base": base, "examples": len(usable), "too_long": len(encoded) - len(usable), "losses": epoch_losses}
+    return {
+        "base": base,
+        "examples": len(usable),
+        "too_long": len(encoded) - len(usable),
+        "losses": epoch_losses,
+    }

@@ -57,7 +57,7 @@ class _Forecasting:
         self.model, self.prompts = forecaster.model, forecaster.prompts
         self.problem, self.recipe, self.cutoff = task.problem, task.recipe, task.cutoff
         self.sources = [source for name, source in forecaster.sources.items() if name in task.recipe.sources]
-        self.question = task.problem.describe(task.today)
+        self.question = task.problem.describe(task.today, task.recipe.background_characters)
         self.working = Working(
             id=task.problem.id,
             question=task.problem.question,
@@ -117,11 +117,16 @@ class _Forecasting:
     def _write_queries(self) -> Plan[None]:
         count = self.recipe.queries_per_prompt
         answers = yield from self._ask(
-            [self._call(f"queries-{name}", 80 * count + 80, count=count) for name in self.recipe.query_prompts]
+            [
+                self._call(f"queries-{name}", 80 * count + 80, count=count)
+                for name in self.recipe.query_prompts
+            ]
         )
         written = [query for answer in answers for query in replies.queries(_text(answer), count)]
         if not written:
-            self.working.troubles.append(_("The model wrote no query, so only the question was searched for."))
+            self.working.troubles.append(
+                _("The model wrote no query, so only the question was searched for.")
+            )
         self.working.queries = list(dict.fromkeys([self.problem.keywords, *written]))
 
     def _screen(self, found: list[Article]) -> list[tuple[Article, Reading]]:
@@ -132,7 +137,9 @@ class _Forecasting:
             identity = (article.title.casefold(), article.text[:200], excluded)
             if identity not in seen:
                 seen.add(identity)
-                reading = Reading(article.source, article.title, article.published, article.url, excluded=excluded)
+                reading = Reading(
+                    article.source, article.title, article.published, article.url, excluded=excluded
+                )
                 self.working.articles.append(reading)
                 if not excluded:
                     passed.append((article, reading))
@@ -142,7 +149,9 @@ class _Forecasting:
         papers = [pair for pair in passed if pair[0].source == "paper"]
         others = [pair for pair in passed if pair[0].source != "paper"]
         prompt = "relevance-claim" if self.problem.claim else "relevance-question"
-        openings = [_shown(each.title, each.published, each.text[:RATED_CHARACTERS]) for each, _seen in others]
+        openings = [
+            _shown(each.title, each.published, each.text[:RATED_CHARACTERS]) for each, _seen in others
+        ]
         answers = yield from self._ask([self._call(prompt, RATING_TOKENS, source=each) for each in openings])
         for (_article, reading), answer in zip(others, answers, strict=True):
             reading.rating = replies.rating(_text(answer))
@@ -203,7 +212,9 @@ class _Forecasting:
 
     def _combine(self, evidence: dict[str, str]) -> Plan[None]:
         working = self.working
-        usable = [(each.text, each.probability) for each in working.reasonings if each.probability is not None]
+        usable = [
+            (each.text, each.probability) for each in working.reasonings if each.probability is not None
+        ]
         if not usable:
             working.failure = working.reasonings[0].failure
         elif self.recipe.ensemble == BY_MODEL:
@@ -215,7 +226,9 @@ class _Forecasting:
             (working.verdict,) = yield from self._reason([("ensemble", messages, 0)])
             working.probability, working.failure = working.verdict.probability, working.verdict.failure
         else:
-            working.probability = FORMULAS[self.recipe.ensemble]([probability for _text, probability in usable])
+            working.probability = FORMULAS[self.recipe.ensemble](
+                [probability for _text, probability in usable]
+            )
 
 
 def _text(answer: Answer) -> str:

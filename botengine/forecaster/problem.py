@@ -5,8 +5,6 @@ from datetime import date
 
 from markets.claims import Claim
 
-MAX_BACKGROUND_CHARACTERS = 6000
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -24,11 +22,11 @@ class Problem:
         """What to search for when the model writes no query."""
         return (self.claim.title or self.claim.claim) if self.claim else self.question
 
-    def describe(self, today: date) -> str:
+    def describe(self, today: date, most_characters: int) -> str:
         parts = {
             "Question": self.question,
-            "Background": self.background[:MAX_BACKGROUND_CHARACTERS],
-            "How it resolves": self.criteria[:MAX_BACKGROUND_CHARACTERS],
+            "Background": self.background[:most_characters],
+            "How it resolves": self.criteria[:most_characters],
             "Opened": self.opens,
             "Closes": self.closes,
             "Today": today,
@@ -50,7 +48,9 @@ def problem_of_claim(claim: Claim, paper_text: str = "") -> Problem:
     return Problem(
         id=claim.id,
         question=f"Will this finding replicate? {claim.claim or claim.title}".strip(),
-        background="; ".join(f"{label}: {value}" for label, value in facts.items() if value not in (None, "")),
+        background="; ".join(
+            f"{label}: {value}" for label, value in facts.items() if value not in (None, "")
+        ),
         criteria=claim.replication
         or "Yes if a new study with the same design finds a significant effect in the same direction.",
         claim=claim,

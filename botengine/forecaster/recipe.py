@@ -14,6 +14,7 @@ LIMITS = {
     "results_per_query": (1, 50),
     "min_rating": (1, 6),
     "articles": (0, 50),
+    "background_characters": (100, 50_000),
     "samples": (1, 20),
     "temperature": (0, 2),
     "reasoning_tokens": (16, 16_000),
@@ -33,6 +34,7 @@ class Recipe:
     articles: int = 15
     summary_prompt: str = "focused"
     summary_tokens: int = 250
+    background_characters: int = 6000
     reasoning_prompts: tuple[str, ...] = ("scratchpad", "base-rates")
     samples: int = 3
     """For each reasoning prompt."""
@@ -50,7 +52,8 @@ class Recipe:
         for chosen, known in ((self.sources, SOURCES), ([self.ensemble], ENSEMBLES)):
             if unknown := set(chosen) - set(known):
                 raise Refused(
-                    _('"%(name)s" is not one of: %(known)s.') % {"name": min(unknown), "known": ", ".join(known)}
+                    _('"%(name)s" is not one of: %(known)s.')
+                    % {"name": min(unknown), "known": ", ".join(known)}
                 )
         if not self.query_prompts or not self.reasoning_prompts:
             raise Refused(_("Choose at least one query prompt and one reasoning prompt."))

@@ -11,6 +11,9 @@ _LABEL = re.compile(
 )
 _LABELLED = re.compile(rf"[\s*_\"'`~≈]*(?:about |roughly |approximately )?{_NUMBER}{_ENDS}", re.IGNORECASE)
 _ANYWHERE = re.compile(rf"(?<![\w.,$/−–-]){_NUMBER}{_ENDS}", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(
+    r"[\s*_]*(?:(?:the )?probability(?: of yes)?(?: is|:))?[\s*_]*(\d{1,3})[\s*_.]*", re.IGNORECASE
+)
 _OF_NO = re.compile(r"(?:probability|chance|likelihood) (?:of|for) \W?no\b", re.IGNORECASE)
 _RANGE = re.compile(r"\d\s*%?\s*(?:[-–]|to|and|or)\s*\.?\d")
 
@@ -38,6 +41,9 @@ def stated_probability(reply: str) -> float | None:
 
 def only_probability(reply: str) -> float | None:
     """The answer to a request for the probability alone: it must hold just one."""
+    if whole := _WHOLE_NUMBER.fullmatch(reply):
+        # It was asked for a percentage, but a bare 1 could as well mean certainty.
+        return int(whole[1]) / 100 if int(whole[1]) != 1 and int(whole[1]) <= 100 else None
     if (stated := stated_probability(reply)) is not None:
         return stated
     if _OF_NO.search(reply) or _RANGE.search(reply):

@@ -93,6 +93,10 @@ def reason_to_exclude(article: Article, problem: Problem, cutoff: date) -> str:
     if is_forecasting_site(article.url):
         return _("It is on a forecasting site.")
     # Any mention counts: a report of a replication need not name the paper, and one leak spoils a forecast.
-    if problem.claim and article.source != "paper" and speaks_of_replication(f"{article.title}\n{article.text}"):
+    if (
+        problem.claim
+        and article.source != "paper"
+        and speaks_of_replication(f"{article.title}\n{article.text}")
+    ):
         return replication_fault()
     return article.fault

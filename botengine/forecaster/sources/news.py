@@ -35,11 +35,14 @@ class News:
     def search(self, problem: Problem, queries: list[str], cutoff: date, count: int) -> Plan[Found]:
         searches = filter(None, map(plain_words, queries))
         answers = yield [
-            Call(["gdelt", words, cutoff, count], partial(self._list, words, cutoff, count)) for words in searches
+            Call(["gdelt", words, cutoff, count], partial(self._list, words, cutoff, count))
+            for words in searches
         ]
         found = found_in(answers)
         if cutoff < timezone.localdate() - DEPENDABLE:
-            found.troubles.append(_("GDELT is dependable only for the last three months; this cut-off is older."))
+            found.troubles.append(
+                _("GDELT is dependable only for the last three months; this cut-off is older.")
+            )
         listed = {article.url: article for article in found.articles}
         wanted = [url for url, article in listed.items() if not reason_to_exclude(article, problem, cutoff)]
         pages = yield [Call(["page", url], partial(self._reader.read, url)) for url in wanted]
@@ -65,7 +68,9 @@ class News:
         try:
             with self._one_at_a_time:
                 entries = self._service.get("/doc", parameters).get("articles", [])
-            return Answer([asdict(_article(each)) for each in entries[:count] if web_address(each.get("url"))])
+            return Answer(
+                [asdict(_article(each)) for each in entries[:count] if web_address(each.get("url"))]
+            )
         except ServiceError as error:
             return Answer(error=str(error))
         except (AttributeError, KeyError, TypeError):

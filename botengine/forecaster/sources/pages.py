@@ -64,7 +64,9 @@ def text_and_date(html: str) -> tuple[str, str]:
     with suppress(AssertionError):
         parser.feed(html)
     split = [(in_article, "".join(parts).split()) for in_article, parts in parser.paragraphs]
-    prose = [(in_article, " ".join(words)) for in_article, words in split if len(words) >= MIN_PARAGRAPH_WORDS]
+    prose = [
+        (in_article, " ".join(words)) for in_article, words in split if len(words) >= MIN_PARAGRAPH_WORDS
+    ]
     chosen = [text for in_article, text in prose if in_article] or [text for _in_article, text in prose]
     dates = [""]
     for stated in parser.dates + re.findall(rf'"date(?:Published|Modified)"\s*:\s*"({_DATE})', html):
@@ -90,7 +92,9 @@ class PageReader:
             return Answer(error=_("Its address is private."))
         except (httpx.HTTPError, httpx.InvalidURL, ValueError, zlib.error):
             return Answer(error=_("Its page could not be fetched."))
-        return Answer({"text": text, "changed": changed}) if text else Answer(error=_("Its page has no text."))
+        return (
+            Answer({"text": text, "changed": changed}) if text else Answer(error=_("Its page has no text."))
+        )
 
     def _download(self, url: str) -> bytes:
         deadline = time.monotonic() + MAX_SECONDS

@@ -6,7 +6,21 @@ from botengine.forecaster.calling import Answer
 from botengine.forecaster.sources.article import Article, Found
 
 MAX_WORDS = 8
-_FILLERS = {"and", "not", "the", "will", "for", "with", "that", "this", "what", "does", "are", "any", "before"}
+_FILLERS = {
+    "and",
+    "not",
+    "the",
+    "will",
+    "for",
+    "with",
+    "that",
+    "this",
+    "what",
+    "does",
+    "are",
+    "any",
+    "before",
+}
 
 
 def plain_words(query: str) -> str:
