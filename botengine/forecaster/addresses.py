@@ -3,6 +3,7 @@
 import ipaddress
 import socket
 from collections.abc import Collection
+from contextlib import suppress
 
 import httpx
 from django.utils.translation import gettext as _
@@ -37,7 +38,17 @@ def host_and_port(url: httpx.URL | str) -> str:
     return f"[{url.host}]:{_port(url)}" if ":" in url.host else f"{url.host}:{_port(url)}"
 
 
-def check_server_address(address: str) -> None:
+def _is_listed(url: httpx.URL, allowed: Collection[str]) -> bool:
+    return host_and_port(url) in {each.strip().lower() for each in allowed}
+
+
+def private_server(address: str) -> Refused:
+    message = _("%s is a private address. The operator can allow it in FORECASTER_PRIVATE_SERVERS.")
+    return Refused(message % host_and_port(address))
+
+
+def check_server_address(address: str, allowed: Collection[str] | None = None) -> None:
+    """With `allowed`, also refuse what is private on its face. Names are checked when they are connected to."""
     try:
         url = httpx.URL(address)
         is_usable = url.scheme in ("http", "https") and bool(url.host) and _port(url) < 2**16
@@ -47,6 +58,10 @@ def check_server_address(address: str) -> None:
         raise Refused(_("A server's address looks like https://api.example.org/v1."))
     if url.userinfo or url.query or url.fragment:
         raise Refused(_("Leave keys, passwords and anything after a ? out of the server's address."))
+    with suppress(ValueError):
+        is_private = url.host == "localhost" or not is_public(url.host)
+        if is_private and allowed is not None and not _is_listed(url, allowed):
+            raise private_server(address)
 
 
 class PublicTransport(httpx.HTTPTransport):
@@ -55,11 +70,11 @@ class PublicTransport(httpx.HTTPTransport):
     def __init__(self, allowed: Collection[str] = ()) -> None:
         # The pool knows a connection by its IP address, so a kept one could serve another name unverified.
         super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
-        self._allowed = {each.strip().lower() for each in allowed}
+        self._allowed = allowed
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
-        if host_and_port(url) in self._allowed:
+        if _is_listed(url, self._allowed):
             return super().handle_request(request)
         name = url.raw_host.decode()
         try:

@@ -21,6 +21,12 @@ from studies.money import UNIT
 
 CROWD_WEIGHT = 0.8
 MANY_ARTICLES = 5
+COLUMNS = {
+    "forecaster": gettext_lazy("Forecaster"),
+    "crowd": gettext_lazy("Crowd"),
+    "blend": gettext_lazy("Blend"),
+    "base_rate": gettext_lazy("Base rate"),
+}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 
 from django.utils.translation import gettext as _
 
-from botengine.forecaster.problem import Problem, problem_of_claim
+from botengine.forecaster.problem import Problem, problem_of_claim, problem_of_spec
 from markets.claims import read_claims, tidy_id
 from markets.forecastbench import read_forecastbench
 from studies.errors import Refused
@@ -18,6 +18,7 @@ from studies.tables.reader import Row, read_table
 
 TRAIN, VALIDATION, TEST = SPLITS = ("train", "validation", "test")
 ALL = "all"
+EARLIEST = date(1900, 1, 1)
 DATES = 5
 EARLY_DATES = 3
 ALIASES = {
@@ -64,7 +65,7 @@ class Case:
         """Day D^(k/5) after opening, for k = 1 to 5 and D days to the close; none after the resolution."""
         fixed = on or self.frozen
         days = [fixed] if fixed else sorted(set(self._paper_dates()))
-        return [day for day in days if not self.resolved or day <= self.resolved]
+        return [day for day in days if EARLIEST <= day <= (self.resolved or date.max)]
 
     def is_early(self, day: date) -> bool:
         return any(day <= early for early in self._paper_dates()[:EARLY_DATES])
@@ -99,15 +100,7 @@ def _from_forecastbench(data: bytes, name: str, resolutions: bytes, resolutions_
     cases = []
     for entry in read_forecastbench(io.BytesIO(data), name, outcomes, resolutions_name).entries:
         if entry.is_market:
-            spec, frozen = entry.spec, _day(entry.crowd_at)
-            problem = Problem(
-                spec.key,
-                spec.title,
-                spec.background,
-                spec.criteria,
-                _day(spec.begins_at),
-                _day(spec.closes_at),
-            )
+            problem, frozen = problem_of_spec(entry.spec), _day(entry.crowd_at)
             crowd = {frozen: entry.crowd} if frozen and entry.crowd is not None else {}
             cases.append(Case(problem, entry.outcome, _day(entry.resolved_at), crowd, frozen))
     return cases

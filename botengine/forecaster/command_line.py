@@ -14,8 +14,9 @@ from django.core.management import CommandParser
 from botengine.forecaster import library
 from botengine.forecaster.addresses import check_server_address, host_and_port
 from botengine.forecaster.assembling import assemble
-from botengine.forecaster.cases import Case, read_cases
-from botengine.forecaster.chat import ChatModel, ServerModel
+from botengine.forecaster.cases import EARLIEST, Case, read_cases
+from botengine.forecaster.chat import ChatModel
+from botengine.forecaster.server_model import ServerModel
 from botengine.forecaster.ledgers import CommandLedger
 from botengine.forecaster.local_model import LocalModel
 from botengine.forecaster.models import MAX_CONCURRENCY
@@ -39,7 +40,7 @@ def dollars(text: str) -> Micros:
 
 def day(text: str) -> date:
     parsed = date.fromisoformat(text)
-    if parsed.year < 1900:
+    if parsed < EARLIEST:
         raise ArgumentTypeError("must be in 1900 or later")
     return parsed
 

@@ -111,3 +111,13 @@ class Part(models.Model):
     role = models.CharField(_("The forecaster"), max_length=10, choices=PartRole, default=PartRole.ABSENT)
     cash_micros = models.BigIntegerField()
     orders_per_minute = models.PositiveSmallIntegerField(default=6)
+
+
+class Entry(models.Model):
+    """The forecast that stood when an event opened. A later one changes neither its trades nor its score."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="forecaster_entries")
+    forecast = models.ForeignKey(Forecast, models.CASCADE, related_name="entries")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "forecast"], name="one_entry_each")]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from markets.claims import Claim
+from markets.specs import QuestionSpec
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Problem:
             "Today": today,
         }
         return "\n".join(f"{label}: {value}" for label, value in parts.items() if value)
+
+
+def problem_of_spec(spec: QuestionSpec) -> Problem:
+    opens, closes = (moment.date() if moment else None for moment in (spec.begins_at, spec.closes_at))
+    return Problem(spec.key, spec.title, spec.background, spec.criteria, opens, closes)
 
 
 def problem_of_claim(claim: Claim, paper_text: str = "") -> Problem:

@@ -3,11 +3,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from botengine.forecaster.backtesting import SELECTIONS, attempt_all, schedule, summarise
+from botengine.forecaster.backtesting import COLUMNS, SELECTIONS, attempt_all, schedule, summarise
 from botengine.forecaster.cases import ALL, SPLITS
 from botengine.forecaster.command_line import ForecastingCommand, output_file, save_json
 
-COLUMNS = {"forecaster": "Forecaster", "crowd": "Crowd", "blend": "Blend", "base_rate": "Base rate"}
 
 
 class Command(ForecastingCommand):
@@ -37,7 +36,7 @@ class Command(ForecastingCommand):
             )
         )
         self.write_table(
-            ["Cases", "Questions", *COLUMNS.values()],
+            ["Cases", "Questions", *map(str, COLUMNS.values())],
             [
                 [
                     str(SELECTIONS[name][0]),
