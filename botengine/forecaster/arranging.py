@@ -8,12 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from botengine.forecaster import jobs
-from botengine.forecaster.calling import digest
-from botengine.forecaster.library import MAX_DOCUMENTS
-from botengine.forecaster.models import Document, Part, Setup, Trial
+from botengine.forecaster.models import Part, Setup, Trial
 from botengine.forecaster.prompting import Prompts, check_prompt, shipped_prompts
 from botengine.forecaster.recipe import Recipe, recipe_from
-from botengine.forecaster.sources.article import Article
 from markets.lifecycle import require_state
 from markets.locks import lock_event
 from markets.models import EventState, Question
@@ -32,7 +29,9 @@ def start_forecasts(study: Study, questions: Sequence[Question], cutoff: date | 
         raise Refused(_("The cut-off cannot be in the future."))
     record(study, by, "model forecasts started", questions=len(questions))
     ids = [question.pk for question in questions]
-    return start_job(jobs.forecast_questions, _("Forecasting"), study, by, ids=ids, cutoff=str(cutoff or today))
+    return start_job(
+        jobs.forecast_questions, _("Forecasting"), study, by, ids=ids, cutoff=str(cutoff or today)
+    )
 
 
 def start_trial(trial: Trial, by: User) -> Job:
@@ -65,21 +64,6 @@ def save_prompt(setup: Setup, name: str, text: str, by: User) -> None:
     setup.prompts = prompts
     setup.save(update_fields=["prompts"])
     record(setup.study, by, "model prompt saved", prompt=name)
-
-
-@transaction.atomic
-def add_documents(study: Study, articles: Sequence[Article], by: User) -> int:
-    """How many were new."""
-    known = set(study.forecaster_documents.values_list("fingerprint", flat=True))
-    new = {key: each for each in articles if (key := digest([each.published, each.text])) not in known}
-    if len(known) + len(new) > MAX_DOCUMENTS:
-        raise Refused(_("A study may hold %d documents.") % MAX_DOCUMENTS)
-    Document.objects.bulk_create(
-        Document(study=study, fingerprint=key, title=a.title, published=a.published, url=a.url, text=a.text)
-        for key, a in new.items()
-    )
-    record(study, by, "model documents added", count=len(new))
-    return len(new)
 
 
 @transaction.atomic

@@ -16,13 +16,13 @@ from botengine.forecaster.addresses import check_server_address, host_and_port
 from botengine.forecaster.assembling import assemble
 from botengine.forecaster.cases import EARLIEST, Case, read_cases
 from botengine.forecaster.chat import ChatModel
-from botengine.forecaster.server_model import ServerModel
 from botengine.forecaster.ledgers import CommandLedger
 from botengine.forecaster.local_model import LocalModel
 from botengine.forecaster.models import MAX_CONCURRENCY
 from botengine.forecaster.pipeline import Forecaster
 from botengine.forecaster.prompting import Prompts, prompts_in
 from botengine.forecaster.recipe import Recipe, recipe_from
+from botengine.forecaster.server_model import ServerModel
 from studies.commands import DataCommand, at_least
 from studies.errors import Refused
 from studies.limits import read_limited

@@ -29,4 +29,6 @@ class ForecasterKind:
         }
 
     def load(self, spec: Mapping[str, Any]) -> ForecastTrader:
-        return ForecastTrader(spec["probability"], spec["cash_micros"], spec["seed"] + _OWN_STREAM, spec["rate"])
+        return ForecastTrader(
+            spec["probability"], spec["cash_micros"], spec["seed"] + _OWN_STREAM, spec["rate"]
+        )

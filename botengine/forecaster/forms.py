@@ -10,16 +10,14 @@ from botengine.forecaster.cases import ALL, EARLIEST, TEST, TRAIN, VALIDATION
 from botengine.forecaster.jobs import cases_of
 from botengine.forecaster.keys import seal
 from botengine.forecaster.models import MAX_CONCURRENCY, Part, Setup, Trial, TrialKind
-from botengine.forecaster.papers import text_of_document
 from botengine.forecaster.prompting import MAX_PROMPT_CHARACTERS, Prompts
 from botengine.forecaster.recipe import LIMITS, Recipe, recipe_from
-from botengine.forecaster.sources.article import Article
+from botengine.forecaster.study_documents import MAX_FILE_BYTES
 from studies.errors import Refused
 from studies.forms import MoneyField
-from studies.limits import MB, read_limited
+from studies.limits import read_limited
 from studies.models import Study
 
-MAX_FILE_BYTES = 50 * MB
 SOURCE_LABELS = {
     "documents": _("Your documents"),
     "paper": _("The claim's paper"),
@@ -144,7 +142,9 @@ class RecipeForm(forms.Form):
     articles = _within_limits("articles", _("Most articles to summarise"))
     summary_prompt = forms.ChoiceField(label=_("Summary prompt"))
     summary_tokens = _within_limits("summary_tokens", _("Most tokens in a summary"))
-    background_characters = _within_limits("background_characters", _("Most characters of a question's background"))
+    background_characters = _within_limits(
+        "background_characters", _("Most characters of a question's background")
+    )
     reasoning_prompts = forms.MultipleChoiceField(
         label=_("Reasoning prompts"),
         widget=forms.CheckboxSelectMultiple,
@@ -186,12 +186,9 @@ class PromptForm(forms.Form):
 class DocumentForm(forms.Form):
     file = forms.FileField(label=_("A PDF or a text file"))
     title = forms.CharField(label=_("Title"), required=False, max_length=500)
-    published = DayField(label=_("Published on"), help_text=_("It is used only for cut-offs from this day on."))
-
-    def article(self) -> Article:
-        upload = self.cleaned_data["file"]
-        text = text_of_document(read_limited(upload, upload.name, MAX_FILE_BYTES), upload.name)
-        return Article("documents", self.cleaned_data["title"] or upload.name, str(self.cleaned_data["published"]), text)
+    published = DayField(
+        label=_("Published on"), help_text=_("It is used only for cut-offs from this day on.")
+    )
 
 
 class CutoffForm(forms.Form):
@@ -225,7 +222,9 @@ class TrialForm(forms.Form):
         help_text=_("After a sweep or fine-tuning, only the test split gives a fair score."),
     )
     on = DayField(
-        label=_("One date for all"), required=False, help_text=_("Otherwise each question's own dates are used.")
+        label=_("One date for all"),
+        required=False,
+        help_text=_("Otherwise each question's own dates are used."),
     )
     limit = forms.IntegerField(label=_("Most questions"), required=False, min_value=1, max_value=10**6)
 
@@ -249,7 +248,9 @@ class PartForm(forms.ModelForm[Part]):
     cash_micros = MoneyField(
         label=_("Its cash in each market, if it trades"),
         min_value=Decimal("0.001"),
-        help_text=_("This is on top of the other bots' money. More cash gives it more weight against people."),
+        help_text=_(
+            "This is on top of the other bots' money. More cash gives it more weight against people."
+        ),
     )
     orders_per_minute = forms.IntegerField(label=_("Turns a minute, on average"), min_value=1, max_value=60)
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from botengine.features.paper_text import read_pdf
 from botengine.forecaster.backtesting import attempt_all, schedule, summarise
 from botengine.forecaster.cases import Case, read_cases
 from botengine.forecaster.chat import ChatModel
@@ -16,7 +17,6 @@ from botengine.forecaster.keys import unseal
 from botengine.forecaster.ledgers import StudyLedger
 from botengine.forecaster.local_model import LocalModel
 from botengine.forecaster.models import Forecast, Setup, Trial, TrialKind
-from botengine.forecaster.papers import text_of_paper
 from botengine.forecaster.pipeline import Forecaster, Task
 from botengine.forecaster.problem import Problem, problem_of_claim, problem_of_spec
 from botengine.forecaster.prompting import Prompts
@@ -65,7 +65,9 @@ def _forecaster(setup: Setup) -> AbstractContextManager[Forecaster]:
         for each in setup.study.forecaster_documents.order_by("pk")
     ]
     concurrency = setup.concurrency if setup.server else 1
-    return assemble(_model(setup), Prompts(setup.prompts), documents, StudyLedger(setup.study_id), concurrency)
+    return assemble(
+        _model(setup), Prompts(setup.prompts), documents, StudyLedger(setup.study_id), concurrency
+    )
 
 
 def _problem(question: Question, recipe: Recipe) -> tuple[Problem, list[str]]:
@@ -76,7 +78,7 @@ def _problem(question: Question, recipe: Recipe) -> tuple[Problem, list[str]]:
         return problem_of_claim(question.as_claim()), []
     try:
         with question.paper.open("rb") as file:
-            return problem_of_claim(question.as_claim(), text_of_paper(file.read(), _("The paper"))), []
+            return problem_of_claim(question.as_claim(), read_pdf(file, _("The paper")).text), []
     except Refused as refusal:
         return problem_of_claim(question.as_claim()), [str(refusal)]
 
@@ -117,7 +119,9 @@ def forecast_questions(job: Job, ids: list[int], cutoff: str) -> str:
 
 def cases_of(trial: Trial) -> list[Case]:
     resolutions = bytes(trial.resolutions)
-    return read_cases(bytes(trial.questions), trial.name, resolutions, trial.resolutions_name, trial.are_claims)
+    return read_cases(
+        bytes(trial.questions), trial.name, resolutions, trial.resolutions_name, trial.are_claims
+    )
 
 
 def run_trial(job: Job, trial_id: int) -> str:
@@ -133,7 +137,9 @@ def run_trial(job: Job, trial_id: int) -> str:
                 forecaster, recipe, cases, choices, setup.training_cutoff, trial.on, trial.limit, job.report
             )
         else:
-            attempts = attempt_all(forecaster, recipe, schedule(cases, trial.split, trial.on, trial.limit), job.report)
+            attempts = attempt_all(
+                forecaster, recipe, schedule(cases, trial.split, trial.on, trial.limit), job.report
+            )
             trial.report = summarise(attempts, cases, setup.training_cutoff) | {"recipe": asdict(recipe)}
             rows = [_row(setup.study, each.working, trial=trial) for each in attempts]
             for row, attempt in zip(rows, attempts, strict=True):

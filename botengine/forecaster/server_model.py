@@ -15,8 +15,8 @@ from botengine.forecaster.addresses import (
     PublicTransport,
     check_server_address,
     host_and_port,
+    private_server,
 )
-from botengine.forecaster.addresses import private_server
 from botengine.forecaster.calling import Answer, Call
 from botengine.forecaster.chat import completion
 from botengine.forecaster.prompting import Messages
@@ -28,6 +28,7 @@ RETRIES = 4
 TIMEOUT_SECONDS = 600
 THINKING_TOKENS = 8000
 TEMPLATE_TOKENS_PER_MESSAGE = 50
+_PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent"}
 
 
 @dataclass
@@ -48,13 +49,20 @@ class ServerModel:
             raise Refused(_("The API key holds a character that no key has. Paste it again."))
         self._client = openai.OpenAI(
             base_url=self.address,
-            # Left empty, the SDK would send this server the key and account ids in the environment.
-            api_key=self.api_key or "none",
-            default_headers={"OpenAI-Organization": openai.Omit(), "OpenAI-Project": openai.Omit()},
+            api_key="set on each request",
             max_retries=RETRIES,
             timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
-            http_client=httpx.Client(transport=PublicTransport(self.private_servers)),
+            http_client=httpx.Client(
+                transport=PublicTransport(self.private_servers), event_hooks={"request": [self._sign]}
+            ),
         )
+
+    def _sign(self, request: httpx.Request) -> None:
+        """The SDK adds keys and account ids from the environment. Those are the operator's, not this server's."""
+        for name in set(request.headers) - _PLAIN_HEADERS:
+            del request.headers[name]
+        if self.api_key:
+            request.headers["Authorization"] = f"Bearer {self.api_key}"
 
     def call(self, messages: Messages, max_tokens: int, temperature: float = 0, sample: int = 0) -> Call:
         most_output = max_tokens + THINKING_TOKENS * self.thinks

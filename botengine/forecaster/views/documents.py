@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from botengine.forecaster import library
-from botengine.forecaster.arranging import add_documents
 from botengine.forecaster.forms import DocumentForm
+from botengine.forecaster.study_documents import add_documents, start_adding_file
 from studies.access import current_user, staff_with
 from studies.errors import Refused
 from studies.models import Role, Study
@@ -36,17 +36,21 @@ def add(request: HttpRequest, study: Study) -> HttpResponse:
     form = DocumentForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         try:
-            return _added(request, study, add_documents(study, [form.article()], current_user(request)))
+            return redirect(start_adding_file(study, current_user(request), **form.cleaned_data))
         except Refused as refusal:
             form.add_error("file", str(refusal))
-    return render(request, "forecaster/form.html", {"form": form, "heading": _("Add a document"), "submit": _("Add")})
+    return render(
+        request, "forecaster/form.html", {"form": form, "heading": _("Add a document"), "submit": _("Add")}
+    )
 
 
 @staff_with(Role.MANAGER)
 def import_table(request: HttpRequest, study: Study) -> HttpResponse:
     plan = TableImport(
         title=_("Import documents"),
-        explanation=_("One row for each document, with its date and its text. A title and a url are optional."),
+        explanation=_(
+            "One row for each document, with its date and its text. A title and a url are optional."
+        ),
         columns=["date", "title", "text", "url"],
         required=library.REQUIRED,
         aliases=library.ALIASES,

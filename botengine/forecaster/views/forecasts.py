@@ -101,14 +101,18 @@ def in_event(request: HttpRequest, event: Event) -> HttpResponse:
     is_fixed = event.state not in (EventState.DRAFT, EventState.SCHEDULED)
     entered = Forecast.objects.filter(entries__event=event).defer("working")
     forecasts: Mapping[Any, Forecast] = (
-        {each.question_id: each for each in entered} if is_fixed else standing_forecasts(questions, with_failures=True)
+        {each.question_id: each for each in entered}
+        if is_fixed
+        else standing_forecasts(questions, with_failures=True)
     )
     context = {
         "form": form,
         "part": part,
         "is_fixed": is_fixed,
         "rows": _rows(questions, forecasts),
-        "missing": sum(each.pk not in forecasts or forecasts[each.pk].probability is None for each in questions),
+        "missing": sum(
+            each.pk not in forecasts or forecasts[each.pk].probability is None for each in questions
+        ),
         "has_public_outcome": any(question.outcome_is_public for question in questions),
     }
     return render(request, "forecaster/event.html", _context(event.study) | context)

@@ -42,13 +42,18 @@ def method(request: HttpRequest, study: Study) -> HttpResponse:
         save_recipe(setup, form.recipe(), current_user(request))
         messages.success(request, _("The method is saved. It applies to new forecasts."))
         return redirect(request.path)
-    return render(request, "forecaster/form.html", {"form": form, "heading": _("Method"), "submit": _("Save")})
+    return render(
+        request, "forecaster/form.html", {"form": form, "heading": _("Method"), "submit": _("Save")}
+    )
 
 
 @staff_with(Role.MANAGER)
 def prompts(request: HttpRequest, study: Study) -> HttpResponse:
     setup = setup_of(request, study)
-    rows = [(name, text, name in setup.prompts) for name, text in sorted((shipped_prompts() | setup.prompts).items())]
+    rows = [
+        (name, text, name in setup.prompts)
+        for name, text in sorted((shipped_prompts() | setup.prompts).items())
+    ]
     return render(request, "forecaster/prompts.html", {"rows": rows})
 
 
@@ -68,4 +73,6 @@ def prompt(request: HttpRequest, study: Study, name: str = "") -> HttpResponse:
         else:
             messages.success(request, _("The prompt is saved."))
             return redirect("forecaster_prompts", study.pk)
-    return render(request, "forecaster/form.html", {"form": form, "heading": _("Prompt"), "submit": _("Save")})
+    return render(
+        request, "forecaster/form.html", {"form": form, "heading": _("Prompt"), "submit": _("Save")}
+    )

@@ -94,5 +94,11 @@ def examples(request: HttpRequest, study: Study, trial_id: int) -> HttpResponse:
     if "download" in request.GET and form.is_valid():
         headers = {"Content-Disposition": 'attachment; filename="examples.jsonl"'}
         return HttpResponse(selection.as_jsonl(), content_type="application/jsonl", headers=headers)
-    context = {"trial": trial, "form": form, "margin": margin, "selection": selection, "fewest": FEWEST_EXAMPLES}
+    context = {
+        "trial": trial,
+        "form": form,
+        "margin": margin,
+        "selection": selection,
+        "fewest": FEWEST_EXAMPLES,
+    }
     return render(request, "forecaster/examples.html", context)

@@ -72,7 +72,9 @@ def local_server(answer):
 
 def reply(text, finish_reason="stop"):
     return {
-        "choices": [{"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}],
+        "choices": [
+            {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+        ],
         "usage": {"prompt_tokens": 100, "completion_tokens": 10},
     }
 

@@ -67,7 +67,9 @@ def test_a_call_that_two_forecasts_need_is_made_once(chat):
 
 
 def test_a_reply_with_no_usage_is_charged_at_its_most(serve):
-    working = forecast(forecaster_at(serve(lambda request: {"choices": GOOD["choices"]})), reasoning_tokens=100)
+    working = forecast(
+        forecaster_at(serve(lambda request: {"choices": GOOD["choices"]})), reasoning_tokens=100
+    )
     assert working.output_tokens == 100 and working.cost_micros == working.input_tokens + 200 > 1000
 
 
@@ -143,7 +145,9 @@ def test_a_private_server_is_reached_only_if_the_operator_allows_it(chat, serve,
 
 
 def test_addresses_are_judged_without_connecting():
-    private = "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1"
+    private = (
+        "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1"
+    )
     wrapped = "fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 64:ff9b::a00:1 2002:a00:1:: ::10.0.0.1"
     assert not any(map(is_public, f"{private} {wrapped}".split()))
     assert all(map(is_public, ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"]))

@@ -32,7 +32,9 @@ def run(db, tmp_path, chat, monkeypatch):
     def run(command, *arguments):
         model = f"--server {chat.url}/v1 --model m --prices 1 2 --recipe recipe.json".split()
         out = io.StringIO()
-        call_command(command, *arguments, *model * (command != "select_examples"), stdout=out, stderr=io.StringIO())
+        call_command(
+            command, *arguments, *model * (command != "select_examples"), stdout=out, stderr=io.StringIO()
+        )
         return json.loads(out.getvalue()) if "--json" in arguments else out.getvalue()
 
     return run
@@ -58,8 +60,17 @@ def test_a_backtest_scores_each_question_once_against_the_crowd(run, chat, tmp_p
     assert rows["all"]["blend"]["brier"] == pytest.approx(((3 * 0.38**2 + 2 * 0.14**2) / 5 + 0.24**2) / 2)
     assert (rows["all"]["forecaster"]["accuracy"], rows["all"]["base_rate"]["brier"]) == (1, 0.25)
     counts = {name: row["forecasts"] for name, row in rows.items()}
-    assert counts == {"all": 7, "with_crowd": 7, "uncertain_crowd": 3, "early": 5, "many_articles": 3, "all_three": 1}
-    assert report["warnings"] == ["Resolved before the model's training cut-off, so it may know the outcome: 1 of 2."]
+    assert counts == {
+        "all": 7,
+        "with_crowd": 7,
+        "uncertain_crowd": 3,
+        "early": 5,
+        "many_articles": 3,
+        "all_three": 1,
+    }
+    assert report["warnings"] == [
+        "Resolved before the model's training cut-off, so it may know the outcome: 1 of 2."
+    ]
     attempts = json.loads((tmp_path / "run.json").read_text())["attempts"]
     assert all(article["published"] < each["date"] for each in attempts for article in each["articles"])
     assert "0.6" not in all_sent(chat) and "2025-01-06\\nToday" not in all_sent(chat)
@@ -82,12 +93,25 @@ def test_a_failed_forecast_is_counted_and_scored_for_nobody(run, chat):
 
 
 def test_a_sweep_sees_only_the_validation_split_and_keeps_the_best(run, chat, tmp_path):
-    said = {"Several forecasters": "Probability: 0.05", "two short": "Probability: 0.2", "steps": "Probability: 0.6"}
+    said = {
+        "Several forecasters": "Probability: 0.05",
+        "two short": "Probability: 0.2",
+        "steps": "Probability: 0.6",
+    }
     chat.answer = scripted(lambda prompt: next((said[cue] for cue in said if cue in prompt), "Unknown."))
     result = run("sweep", "q.csv", "--out", "best.json", "--json")
     briers = {(row["setting"], row["value"]): row["brier"] for row in result["trials"]}
-    assert [briers["reasoning_prompts", name] for name in ("scratchpad", "brief", "plain")] == [0.36, 0.04, None]
-    assert {setting for setting, _value in briers} >= {"query_prompts", "summary_prompt", "articles", "ensemble"}
+    assert [briers["reasoning_prompts", name] for name in ("scratchpad", "brief", "plain")] == [
+        0.36,
+        0.04,
+        None,
+    ]
+    assert {setting for setting, _value in briers} >= {
+        "query_prompts",
+        "summary_prompt",
+        "articles",
+        "ensemble",
+    }
     best = json.loads((tmp_path / "best.json").read_text())
     assert (best["reasoning_prompts"], best["ensemble"], best["articles"]) == (["brief"], "model", 15)
     assert not any(name in all_sent(chat) for name in ("ALPHA", "BETA", "DELTA"))
@@ -98,7 +122,11 @@ def test_the_rule_keeps_what_beats_the_crowd_from_near_it():
         reasonings = [{"probability": p, "text": f"Because.\nProbability: {p}"} for p in probabilities]
         return {"split": split, "crowd": 0.55, "outcome": 1, "plain_prompt": [], "reasonings": reasonings}
 
-    forecasts = [forecast("train", 0.5, 0.55, 0.7, 0.71, None), forecast("test", 0.6), forecast("validation", 0.6)]
+    forecasts = [
+        forecast("train", 0.5, 0.55, 0.7, 0.71, None),
+        forecast("test", 0.6),
+        forecast("validation", 0.6),
+    ]
     selection = select_examples(forecasts)
     assert selection.candidates == 4
     assert selection.examples == [[{"role": "assistant", "content": "Because.\nProbability: 0.625"}]]
@@ -108,7 +136,9 @@ def test_the_rule_keeps_what_beats_the_crowd_from_near_it():
 def test_forecastbench_is_backtested_at_its_freeze_date(shared):
     folder = shared / "data" / "forecastbench"
     resolutions = (folder / "2025-10-26_resolution_set.json").read_bytes()
-    cases = read_cases((folder / "2025-10-26-llm.json").read_bytes(), "set.json", resolutions, "outcomes.json")
+    cases = read_cases(
+        (folder / "2025-10-26-llm.json").read_bytes(), "set.json", resolutions, "outcomes.json"
+    )
     resolved = [case for case in cases if case.outcome is not None]
     assert (len(resolved), sum(case.outcome for case in resolved)) == (112, 18)
     assert {day for case in resolved for day in case.dates()} == {date(2025, 10, 16)}

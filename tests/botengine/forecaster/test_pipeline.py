@@ -9,7 +9,15 @@ from botengine.forecaster.sources.article import Article, reason_to_exclude
 from botengine.forecaster.sources.documents import Library
 from markets.claims import Claim
 from studies.errors import Refused
-from tests.botengine.forecaster.servers import BRIDGE, CUTOFF, all_sent, forecast, forecaster_at, reply, scripted
+from tests.botengine.forecaster.servers import (
+    BRIDGE,
+    CUTOFF,
+    all_sent,
+    forecast,
+    forecaster_at,
+    reply,
+    scripted,
+)
 
 CLAIM = Claim("c1", title="Ego depletion", claim="Self-control runs out.", year=1998, p_value="0.04")
 
@@ -56,7 +64,11 @@ def test_a_claim_gets_its_paper_and_no_report_of_a_replication(serve):
     chat = serve(scripted(rating=lambda prompt: 0 if "second try" in prompt else 6))
     sources = library(
         ("Theory", "2001-01-01", "Ego depletion rests on a muscle metaphor."),
-        ("Deep in a long text", "2016-01-01", "Ego depletion LEAK. " + "word " * 4000 + "It did not repli-\ncate."),
+        (
+            "Deep in a long text",
+            "2016-01-01",
+            "Ego depletion LEAK. " + "word " * 4000 + "It did not repli-\ncate.",
+        ),
         ("Labs", "2016-01-01", "LEAK: 23 labs were unable to reproduce ego depletion."),
         ("Reworded", "2016-01-01", "A second try at ego depletion found zero."),
     )
@@ -136,7 +148,10 @@ def test_a_researchers_prompt_replaces_the_shipped_one(chat):
         (lambda: recipe_from({"sample": 3}), "sample"),
         (lambda: recipe_from({"samples": 0}), "between 1 and 20"),
         (lambda: recipe_from({"ensemble": "mode"}), "not one of"),
-        (lambda: recipe_from({"summary_prompt": "x"}).require_prompts(Prompts()), "Choose from: facts, focused"),
+        (
+            lambda: recipe_from({"summary_prompt": "x"}).require_prompts(Prompts()),
+            "Choose from: facts, focused",
+        ),
     ],
 )
 def test_a_faulty_prompt_or_recipe_is_refused_by_name(action, message):

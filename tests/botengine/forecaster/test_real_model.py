@@ -27,7 +27,9 @@ def test_a_real_model_forecasts_what_it_was_fine_tuned_to(db, tmp_path, monkeypa
     (tmp_path / "recipe.json").write_text(json.dumps(recipe))
 
     def forecast(model):
-        return run("forecast", "q.csv", "--local", "--model", model, "--recipe", "recipe.json")["forecasts"][0]
+        return run("forecast", "q.csv", "--local", "--model", model, "--recipe", "recipe.json")["forecasts"][
+            0
+        ]
 
     before = forecast(MODEL)
     assert before["reasonings"][0]["text"] and before["input_tokens"] > 50
@@ -35,6 +37,10 @@ def test_a_real_model_forecasts_what_it_was_fine_tuned_to(db, tmp_path, monkeypa
 
     example = {"messages": [*before["plain_prompt"], {"role": "assistant", "content": "Probability: 0.37"}]}
     (tmp_path / "examples.jsonl").write_text(json.dumps(example))
-    trained = run("fine_tune", "examples.jsonl", *f"--model {MODEL} --out adapter --epochs 8 --learning-rate 2e-3".split())
+    trained = run(
+        "fine_tune",
+        "examples.jsonl",
+        *f"--model {MODEL} --out adapter --epochs 8 --learning-rate 2e-3".split(),
+    )
     assert trained["losses"][-1] < trained["losses"][0] / 2
     assert forecast("adapter")["probability"] == 0.37

@@ -50,7 +50,9 @@ def test_a_reminder_must_get_exactly_one_probability(reply, expected):
     assert replies.only_probability(reply) == expected
 
 
-@given(st.lists(st.sampled_from(["Probability:", "0.", "5", "1", "%", " ", "\n", "-", "*", ",", "٣", "rating"])))
+@given(
+    st.lists(st.sampled_from(["Probability:", "0.", "5", "1", "%", " ", "\n", "-", "*", ",", "٣", "rating"]))
+)
 def test_no_reply_gives_a_figure_out_of_range(parts):
     reply = "".join(parts)
     for value in (replies.stated_probability(reply), replies.only_probability(reply)):
@@ -59,10 +61,12 @@ def test_no_reply_gives_a_figure_out_of_range(parts):
 
 
 def test_ratings_and_queries_are_read_as_models_write_them():
-    assert [replies.rating(each) for each in ("**Rating:** 5", "4/6", "Rating: 10", "On a scale of 1 to 6")] == [
-        *(5, 4, None, None)
-    ]
-    written = 'First, who decides?\n1. **Query:** "port vote"\n- Query 2: port vote\nQuery: steel\nQuery: more'
+    assert [
+        replies.rating(each) for each in ("**Rating:** 5", "4/6", "Rating: 10", "On a scale of 1 to 6")
+    ] == [*(5, 4, None, None)]
+    written = (
+        'First, who decides?\n1. **Query:** "port vote"\n- Query 2: port vote\nQuery: steel\nQuery: more'
+    )
     assert replies.queries(written, 2) == ["port vote", "steel"]
     assert replies.without_thinking("<think>Probability: 0.1</think>Done.") == "Done."
 

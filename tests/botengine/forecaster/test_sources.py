@@ -40,14 +40,21 @@ def test_news_is_searched_up_to_the_cutoff_and_read_from_its_own_pages(chat, ser
         "/good": page(),
         "/late": page(f"LEAK {PROSE}"),
         "/undated": page(f"LEAK {PROSE}"),
-        "/updated": page(f"LEAK {PROSE}", '<meta property="article:modified_time" content="2025-08-01T09:00Z">'),
+        "/updated": page(
+            f"LEAK {PROSE}", '<meta property="article:modified_time" content="2025-08-01T09:00Z">'
+        ),
         "/moved": (302, "", {"location": hidden.url}),
         "/gone": (404, "", {}),
     }
     site = serve(lambda request: stories[request.path])
     seen = {"/late": "20250616T000000Z", "/undated": ""}
-    listed = [{"url": site.url + at, "title": at, "seendate": seen.get(at, "20250610T120000Z")} for at in stories]
-    listed += [{"url": hidden.url, "title": "/private", "seendate": "20250610"}, {"url": "javascript:alert(1)"}]
+    listed = [
+        {"url": site.url + at, "title": at, "seendate": seen.get(at, "20250610T120000Z")} for at in stories
+    ]
+    listed += [
+        {"url": hidden.url, "title": "/private", "seendate": "20250610"},
+        {"url": "javascript:alert(1)"},
+    ]
     search = serve(lambda request: {"articles": listed})
     working = from_news(chat, search, site, results_per_query=10)
     assert {each.title: each.excluded for each in working.articles} == {
@@ -83,7 +90,9 @@ def test_a_failed_news_search_is_recorded_and_the_forecast_goes_on(chat, serve, 
 def test_news_searches_are_five_seconds_apart_and_an_empty_reply_is_no_news(chat, serve, monkeypatch):
     search, waits = serve(lambda request: {}), []
     monkeypatch.setenv("GDELT_URL", search.url)
-    clock = type("Clock", (), {"monotonic": staticmethod(lambda: sum(waits)), "sleep": staticmethod(waits.append)})
+    clock = type(
+        "Clock", (), {"monotonic": staticmethod(lambda: sum(waits)), "sleep": staticmethod(waits.append)}
+    )
     monkeypatch.setattr(client, "time", clock)
     with gdelt() as service:
         working = forecast(forecaster_at(chat, {"news": News(service, PageReader())}), sources=("news",))

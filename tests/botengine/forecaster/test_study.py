@@ -82,12 +82,18 @@ def test_it_is_off_until_it_is_configured(desk):
 
 def test_a_forecasts_page_shows_its_working_as_text(desk):
     desk.chat.answer = scripted(lambda prompt: f"<script>alert(1)</script> {KEY}\nProbability: 0.8")
-    question = Question.objects.create(study=desk.study, key="q", kind=QuestionKind.YES_NO, title="Bridge open?")
+    question = Question.objects.create(
+        study=desk.study, key="q", kind=QuestionKind.YES_NO, title="Bridge open?"
+    )
     desk.set_up()
-    notes = b"date,title,text,url\n2025-01-01,<i>Span</i>,The bridge <img src=x> stands.,javascript:alert(1)\n"
+    notes = (
+        b"date,title,text,url\n2025-01-01,<i>Span</i>,The bridge <img src=x> stands.,javascript:alert(1)\n"
+    )
     for _twice in range(2):
         desk.post("import_forecaster_documents", table=SimpleUploadedFile("notes.csv", notes))
-    desk.post("new_forecaster_document", file=SimpleUploadedFile("late.txt", b"bridge LEAK"), published="2025-07-01")
+    desk.run(
+        "new_forecaster_document", file=SimpleUploadedFile("late.txt", b"bridge LEAK"), published="2025-07-01"
+    )
     assert desk.study.forecaster_documents.count() == 2 and "late.txt" in desk.read("forecaster_documents")
 
     job = desk.run("question_forecasts", question.pk, cutoff="2025-06-15")
@@ -108,7 +114,9 @@ def test_the_key_is_sent_only_to_its_server_and_stored_nowhere_in_the_clear(desk
     rows += [*desk.study.jobs.all(), *desk.study.audit_trail.all()]
     exported = [list(table.rows(desk.study, table.columns)) for table in TABLES]
     pages = desk.read("forecaster_setup") + desk.set_up(concurrency=0).text
-    assert exported[0] and KEY not in serializers.serialize("json", rows) + str(exported) + pages + caplog.text
+    assert (
+        exported[0] and KEY not in serializers.serialize("json", rows) + str(exported) + pages + caplog.text
+    )
 
     other = serve(scripted())
     assert "is a private address" in desk.set_up(server=other.url, api_key="").text
@@ -152,9 +160,10 @@ def test_it_takes_part_with_the_forecast_that_stood_at_opening(desk, role, walle
     resolve(question, 1, by=None)
     desk.chat.answer = scripted(lambda prompt: "Probability: 0.1")
     desk.run("question_forecasts", question.pk, cutoff="2024-01-01")
-    assert "cannot be done now" in desk.post(
-        "event_forecaster", event.pk, role="absent", cash_micros=1, orders_per_minute=1
-    ).text
+    assert (
+        "cannot be done now"
+        in desk.post("event_forecaster", event.pk, role="absent", cash_micros=1, orders_per_minute=1).text
+    )
     tick(event, 5)
     audit_event(event)
     assert Wallet.objects.filter(bot_kind="forecaster").count() == wallets
@@ -191,9 +200,14 @@ def test_a_backtest_stopped_by_the_cap_resumes_and_gives_examples(desk):
     desk.chat.answer = scripted(lambda prompt: "Likely.\nProbability: 0.7")
     desk.set_up(cap_micros="0.005")
     upload = SimpleUploadedFile("q.csv", TABLE.encode())
-    assert "spending cap" in desk.run("new_forecaster_trial", kind="backtest", questions=upload, split="all").error
+    assert (
+        "spending cap"
+        in desk.run("new_forecaster_trial", kind="backtest", questions=upload, split="all").error
+    )
     trial = desk.study.forecaster_trials.get()
-    assert 0 < Setup.objects.get().spent_micros <= 5000 and "Resume" in desk.read("forecaster_trial", trial.pk)
+    assert 0 < Setup.objects.get().spent_micros <= 5000 and "Resume" in desk.read(
+        "forecaster_trial", trial.pk
+    )
     desk.set_up()
     page = desk.client.get(desk.run("resume_forecaster_trial", trial.pk).result_url).text
     assert "0.290" in page and "Will ALPHA win" in page and "0.290" in desk.read("forecaster_trials")
@@ -206,7 +220,10 @@ def test_a_backtest_stopped_by_the_cap_resumes_and_gives_examples(desk):
 def test_a_sweep_tries_a_studys_own_prompt_and_its_choice_can_be_adopted(desk):
     desk.chat.answer = scripted(lambda prompt: f"Probability: {0.1 if 'MINE' in prompt else 0.9}")
     desk.set_up()
-    assert "must contain $sources" in desk.post("new_forecaster_prompt", name="reasoning-mine", text="$question").text
+    assert (
+        "must contain $sources"
+        in desk.post("new_forecaster_prompt", name="reasoning-mine", text="$question").text
+    )
     desk.post("new_forecaster_prompt", name="reasoning-mine", text="MINE $question $sources")
     upload = SimpleUploadedFile("q.csv", TABLE.encode())
     job = desk.run("new_forecaster_trial", kind="sweep", questions=upload, split="test")

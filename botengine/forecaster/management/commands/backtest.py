@@ -8,7 +8,6 @@ from botengine.forecaster.cases import ALL, SPLITS
 from botengine.forecaster.command_line import ForecastingCommand, output_file, save_json
 
 
-
 class Command(ForecastingCommand):
     help = "Score a language model on resolved questions, as of past dates, against the crowd."
 

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils import timezone
 
-from botengine.forecaster.command_line import ForecastingCommand, bytes_at
-from botengine.forecaster.papers import text_of_paper
+from botengine.features.paper_text import read_pdf
+from botengine.forecaster.command_line import ForecastingCommand
 from botengine.forecaster.pipeline import Task
 from botengine.forecaster.problem import Problem
 from studies.errors import Refused
@@ -24,7 +24,8 @@ class Command(ForecastingCommand):
 
     def handle(self, **options: Any) -> None:
         today, recipe = options["on"] or timezone.localdate(), self.recipe(options)
-        papers = {path.stem: path for path in options["papers"].iterdir()} if options["papers"] else {}
+        files = options["papers"].iterdir() if options["papers"] else []
+        papers = {path.stem: path for path in files if path.suffix.lower() == ".pdf"}
         problems = [_with_paper(case.problem, papers) for case in self.cases(options)[: options["limit"]]]
         with self.forecaster(options) as forecaster, self.progress_bar("Forecasting") as report:
             made = forecaster.forecast([Task(problem, today, today, recipe) for problem in problems], report)
@@ -46,5 +47,7 @@ class Command(ForecastingCommand):
 
 
 def _with_paper(problem: Problem, papers: dict[str, Path]) -> Problem:
-    path = papers.get(problem.id)
-    return replace(problem, paper_text=text_of_paper(bytes_at(path), path.name)) if path else problem
+    if not (path := papers.get(problem.id)):
+        return problem
+    with path.open("rb") as file:
+        return replace(problem, paper_text=read_pdf(file, path.name).text)
