@@ -9,7 +9,6 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from botengine.features.paper_text import read_pdf
 from botengine.forecaster.backtesting import attempt_all, schedule, summarise
 from botengine.forecaster.cases import Case, read_cases
 from botengine.forecaster.chat import ChatModel
@@ -72,6 +71,8 @@ def _forecaster(setup: Setup) -> AbstractContextManager[Forecaster]:
 
 def _problem(question: Question, recipe: Recipe) -> tuple[Problem, list[str]]:
     """The question as the model will see it, and any trouble in reading its paper."""
+    from botengine.features.paper_text import read_pdf
+
     if not question.is_claim:
         return problem_of_spec(question.as_spec()), []
     if not question.paper or "paper" not in recipe.sources:

@@ -10,7 +10,6 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from botengine.features.paper_text import read_pdf
 from botengine.forecaster.calling import digest
 from botengine.forecaster.library import MAX_DOCUMENTS
 from botengine.forecaster.models import Document
@@ -54,6 +53,8 @@ def start_adding_file(study: Study, by: User, file: Any, title: str, published: 
 
 def add_file(job: Job, path: str, name: str, heading: str, published: str) -> str:
     """Only the text is kept."""
+    from botengine.features.paper_text import read_pdf
+
     assert job.study
     if default_storage.exists(path):
         try:

@@ -126,6 +126,18 @@ def test_the_key_is_sent_only_to_its_server_and_stored_nowhere_in_the_clear(desk
     assert other.requests and KEY not in str(other.requests)
 
 
+def test_a_claims_paper_is_read_and_a_damaged_one_is_reported(desk, shared):
+    read, damaged = make_questions(desk.study, 2)
+    paper = (shared / "samples" / "papers" / "nuijten_2016.pdf").read_bytes()
+    for question, data in ((read, paper), (damaged, paper[:500])):
+        question.facts["year"] = 2016
+        question.paper.save("paper.pdf", SimpleUploadedFile("paper.pdf", data))
+    desk.set_up()
+    desk.run("forecaster")
+    assert "statcheck" in all_sent(desk.chat) and read.model_forecasts.get().articles == 1
+    assert "The paper is damaged" in desk.read("model_forecast", damaged.model_forecasts.get().pk)
+
+
 def test_staff_cannot_run_a_local_model_that_the_operator_has_not_listed(desk):
     assert "Give the server" in desk.set_up(server="", model="some/folder").text
     assert not Setup.objects.filter(is_on=True).exists()

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import CommandParser
 from django.utils import timezone
 
-from botengine.features.paper_text import read_pdf
 from botengine.forecaster.command_line import ForecastingCommand
 from botengine.forecaster.pipeline import Task
 from botengine.forecaster.problem import Problem
@@ -49,5 +48,7 @@ class Command(ForecastingCommand):
 def _with_paper(problem: Problem, papers: dict[str, Path]) -> Problem:
     if not (path := papers.get(problem.id)):
         return problem
+    from botengine.features.paper_text import read_pdf
+
     with path.open("rb") as file:
         return replace(problem, paper_text=read_pdf(file, path.name).text)
