@@ -71,12 +71,12 @@ def _forecaster(setup: Setup) -> AbstractContextManager[Forecaster]:
 
 def _problem(question: Question, recipe: Recipe) -> tuple[Problem, list[str]]:
     """The question as the model will see it, and any trouble in reading its paper."""
-    from botengine.features.paper_text import read_pdf
-
     if not question.is_claim:
         return problem_of_spec(question.as_spec()), []
     if not question.paper or "paper" not in recipe.sources:
         return problem_of_claim(question.as_claim()), []
+    from botengine.features.paper_text import read_pdf
+
     try:
         with question.paper.open("rb") as file:
             return problem_of_claim(question.as_claim(), read_pdf(file, _("The paper")).text), []
