@@ -131,6 +131,15 @@ def _selection(attempts: Sequence[Attempt], base_rate: float | None) -> dict[str
     }
 
 
+def table_of(selections: dict[str, Any]) -> list[tuple[str, int, list[Any]]]:
+    """For people: each selection's label, its questions, and its scores in the order of COLUMNS."""
+    return [
+        (str(label), row["questions"], [row[column] for column in COLUMNS])
+        for name, (label, _rules) in SELECTIONS.items()
+        if (row := selections.get(name)) and (name != "with_crowd" or row != selections["all"])
+    ]
+
+
 def warnings_about(attempts: Sequence[Attempt], training_cutoff: date | None) -> list[str]:
     cases = {attempt.case.problem.id: attempt.case for attempt in attempts}.values()
     ends = [case.resolved or case.problem.closes for case in cases]

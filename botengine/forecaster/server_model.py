@@ -1,7 +1,7 @@
 """A language model behind any OpenAI-compatible server."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -24,11 +24,33 @@ from botengine.forecaster.replies import storable
 from studies.errors import Refused
 from studies.money import Micros
 
+MAX_REPLY_BYTES = 8 * 2**20
 RETRIES = 4
 TIMEOUT_SECONDS = 600
 THINKING_TOKENS = 8000
 TEMPLATE_TOKENS_PER_MESSAGE = 50
 _PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent"}
+
+
+class _Limited(httpx.SyncByteStream):
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def __iter__(self) -> Iterator[bytes]:
+        size = 0
+        for chunk in self._stream:
+            if (size := size + len(chunk)) > MAX_REPLY_BYTES:
+                raise httpx.ReadError("The reply is too large.")
+            yield chunk
+
+    def close(self) -> None:
+        self._stream.close()
+
+
+def _limit(response: httpx.Response) -> None:
+    """Staff choose the server, so its reply must not be able to fill the worker's memory, packed or not."""
+    response.headers.pop("content-encoding", None)
+    response.stream = _Limited(response.stream)
 
 
 @dataclass
@@ -53,7 +75,8 @@ class ServerModel:
             max_retries=RETRIES,
             timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
             http_client=httpx.Client(
-                transport=PublicTransport(self.private_servers), event_hooks={"request": [self._sign]}
+                transport=PublicTransport(self.private_servers),
+                event_hooks={"request": [self._sign], "response": [_limit]},
             ),
         )
 
@@ -61,6 +84,7 @@ class ServerModel:
         """The SDK adds keys and account ids from the environment. Those are the operator's, not this server's."""
         for name in set(request.headers) - _PLAIN_HEADERS:
             del request.headers[name]
+        request.headers["Accept-Encoding"] = "identity"
         if self.api_key:
             request.headers["Authorization"] = f"Bearer {self.api_key}"
 
@@ -111,7 +135,7 @@ class ServerModel:
     def _unreachable(self, cause: BaseException | None) -> Refused:
         if isinstance(cause, PrivateAddress):
             return private_server(self.address)
-        message = _("The model's server at %s could not be reached. Finished calls are kept.")
+        message = _("The model's server at %s could not be reached or read. Finished calls are kept.")
         return Refused(message % host_and_port(self.address))
 
     def _rejected(self, error: Any) -> Answer:

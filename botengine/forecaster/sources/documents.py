@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.utils import timezone
 
@@ -20,22 +20,23 @@ PASSAGE_WORDS = 180
 PASSAGES_PER_ARTICLE = 8
 
 
+def words_of(texts: Sequence[str]) -> list[list[str]]:
+    import bm25s
+
+    return bm25s.tokenize(list(texts), return_ids=False, show_progress=False)
+
+
 class Index:
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, words: list[list[str]]) -> None:
         import bm25s
 
-        self._tokenize = bm25s.tokenize
-        words = self._words(texts)
         self._bm25 = bm25s.BM25() if any(words) else None
         if self._bm25:
             self._bm25.index(words, show_progress=False)
 
-    def _words(self, texts: Sequence[str]) -> list[list[str]]:
-        return self._tokenize(list(texts), return_ids=False, show_progress=False) if texts else []
-
     def ranked(self, query: str) -> list[int]:
         """The positions of the texts that share a word with the query, best first."""
-        words = self._words([query])[0]
+        words = words_of([query])[0]
         if not self._bm25 or not words:
             return []
         scores = self._bm25.get_scores(words)
@@ -48,7 +49,7 @@ def excerpt(text: str, query: str) -> str:
         return text
     words = text.split()
     passages = [" ".join(words[at : at + PASSAGE_WORDS]) for at in range(0, len(words), PASSAGE_WORDS)]
-    chosen = sorted({0, *Index(passages).ranked(query)[:PASSAGES_PER_ARTICLE]})
+    chosen = sorted({0, *Index(words_of(passages)).ranked(query)[:PASSAGES_PER_ARTICLE]})
     return "\n[…]\n".join(passages[position] for position in chosen)[:MAX_ARTICLE_CHARACTERS]
 
 
@@ -57,8 +58,12 @@ class Library:
         self._documents = documents
         self._index_of = lru_cache(maxsize=4)(self._build_index)
 
+    @cached_property
+    def _words(self) -> list[list[str]]:
+        return words_of([f"{each.title}\n{each.text}" for each in self._documents])
+
     def _build_index(self, positions: tuple[int, ...]) -> Index:
-        return Index([f"{self._documents[at].title}\n{self._documents[at].text}" for at in positions])
+        return Index([self._words[at] for at in positions])
 
     def search(self, problem: Problem, queries: list[str], cutoff: date, count: int) -> Plan[Found]:
         # Later documents stay out of the index too, or their words would sway the ranking.

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from botengine.forecaster.arranging import save_recipe, start_trial
-from botengine.forecaster.backtesting import COLUMNS, SELECTIONS
+from botengine.forecaster.backtesting import COLUMNS, table_of
 from botengine.forecaster.cases import TRAIN
 from botengine.forecaster.examples import FEWEST_EXAMPLES, MARGIN, select_examples
 from botengine.forecaster.forms import MarginForm, RecipeForm, TrialForm
@@ -56,11 +56,7 @@ def trial(request: HttpRequest, study: Study, trial_id: int) -> HttpResponse:
         "trial": trial,
         "report": report,
         "columns": COLUMNS.values(),
-        "selections": [
-            (label, row["questions"], [row[column] for column in COLUMNS])
-            for name, (label, _rules) in SELECTIONS.items()
-            if (row := report.get("selections", {}).get(name))
-        ],
+        "selections": table_of(report.get("selections", {})),
         "settings": [(RecipeForm.base_fields[row["setting"]].label, row) for row in report.get("trials", [])],
         "page": Paginator(forecasts, PER_PAGE).get_page(request.GET.get("page")),
     }

@@ -118,6 +118,13 @@ def test_a_server_that_hangs_or_is_gone_is_reported(monkeypatch):
         forecast(forecaster_at(chat))
 
 
+def test_an_oversized_reply_is_not_read(serve, monkeypatch):
+    monkeypatch.setattr(server_model, "RETRIES", 0)
+    monkeypatch.setattr(server_model, "MAX_REPLY_BYTES", 1000)
+    with pytest.raises(Refused, match="could not be reached or read"):
+        forecast(forecaster_at(serve(lambda request: reply("word " * 1000))))
+
+
 def test_the_operators_own_openai_account_is_never_sent(chat, monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
         monkeypatch.setenv(name, "OPERATORS")

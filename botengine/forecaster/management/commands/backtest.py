@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from botengine.forecaster.backtesting import COLUMNS, SELECTIONS, attempt_all, schedule, summarise
+from botengine.forecaster.backtesting import COLUMNS, attempt_all, schedule, summarise, table_of
 from botengine.forecaster.cases import ALL, SPLITS
 from botengine.forecaster.command_line import ForecastingCommand, output_file, save_json
 
