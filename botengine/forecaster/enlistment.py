@@ -6,6 +6,8 @@ from typing import Any
 from botengine.forecaster.models import Entry, Part, PartRole
 from botengine.forecaster.standing import standing_forecasts
 from botengine.forecaster.trader import ForecastTrader
+from markets.engine.lmsr import Micros
+from markets.engine.sizing import Sizing
 from markets.models import Event, Question
 
 # Every kind is given the same seed; this keeps the forecaster's turns apart from the population's.
@@ -27,6 +29,11 @@ class ForecasterKind:
             "seed": seed,
             "rate": part.orders_per_minute / 60,
         }
+
+    def most_cash_micros(self, event: Event, sizing: Sizing) -> Micros:
+        """In each market, on top of the population's."""
+        part = Part.objects.filter(event=event, role=PartRole.TRADER).first()
+        return part.cash_micros if part else 0
 
     def load(self, spec: Mapping[str, Any]) -> ForecastTrader:
         return ForecastTrader(

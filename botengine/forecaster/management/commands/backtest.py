@@ -37,12 +37,8 @@ class Command(ForecastingCommand):
         self.write_table(
             ["Cases", "Questions", *map(str, COLUMNS.values())],
             [
-                [
-                    str(SELECTIONS[name][0]),
-                    str(row["questions"]),
-                    *(_shown(row[column]) for column in COLUMNS),
-                ]
-                for name, row in summary["selections"].items()
+                [label, str(count), *map(_shown, cells)]
+                for label, count, cells in table_of(summary["selections"])
             ],
         )
 
