@@ -97,8 +97,8 @@ class ForecastingCommand(DataCommand):
 
     def cases(self, options: dict[str, Any]) -> list[Case]:
         path, resolutions = options["questions"], options.get("resolutions")
-        outcomes = (bytes_at(resolutions), resolutions.name) if resolutions else (b"", "")
-        return read_cases(bytes_at(path), path.name, *outcomes, are_claims=options["claims"])
+        outcomes, name = (bytes_at(resolutions), resolutions.name) if resolutions else (b"", "")
+        return read_cases(bytes_at(path), path.name, outcomes, name, are_claims=options["claims"])
 
     def recipe(self, options: dict[str, Any]) -> Recipe:
         path = options["recipe"]

@@ -1,5 +1,7 @@
 """The forecaster's tables, and its place among the scored forecasters. Its setup is never exported."""
 
+from typing import Any
+
 from django.utils.translation import gettext as _
 
 from botengine.forecaster.models import Entry, Forecast
@@ -10,7 +12,7 @@ from studies.models import Study
 
 def entered_forecasts(study: Study) -> list[OutsideForecast]:
     entries = Entry.objects.filter(event__study=study)
-    rows = entries.values_list("forecast__question", "forecast__probability", "event")
+    rows: Any = entries.values_list("forecast__question", "forecast__probability", "event")
     return [OutsideForecast(_("Language model"), *row) for row in rows]
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import include, path
 
 from botengine.forecaster.views import documents, forecasts, setup, trials
@@ -22,7 +24,7 @@ _forecaster = [
     path("trials/<int:trial_id>/examples/", trials.examples, name="forecaster_examples"),
 ]
 
-_study = [
+_study: list[Any] = [
     path("forecaster/", include(_forecaster)),
     path("questions/<int:question_id>/forecaster/", forecasts.of_question, name="question_forecasts"),
     path("events/<int:event_id>/forecaster/", forecasts.in_event, name="event_forecaster"),

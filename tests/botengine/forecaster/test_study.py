@@ -66,7 +66,9 @@ class Desk:
 
 
 @pytest.fixture
-def desk(db, chat, settings):
+def desk(db, chat, settings, monkeypatch):
+    # A job's pulse writes from another connection, which would wait on the test's own transaction.
+    monkeypatch.setattr("studies.jobs._show_signs_of_life", lambda *arguments: None)
     settings.FORECASTER_PRIVATE_SERVERS = [chat.host]
     return Desk(chat)
 
