@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from participants.consent import signed_copy
@@ -30,6 +31,9 @@ def personal_archive(participant: Participant) -> bytes:
                 archive.writestr(f"{table.name}.csv", FORMATS["csv"].write([sheet]))
                 guide.append(f"\n{table.name}.csv: {table.description}")
                 guide.extend(f"  {column.name}: {column.description}" for column in columns)
+        documents = [each for find in declared("exports", "OWN_DOCUMENTS") for each in find(participant)]
+        for number, (title, text) in enumerate(documents, 1):
+            archive.writestr(f"{slugify(title)[:60]}-{number}.txt", text)
         for consent in participant.consents.all():
             archive.writestr(f"consent-version-{consent.form.version}.txt", signed_copy(consent))
         for payment in with_items(participant.payments.filter(batch__paid_at__isnull=False)):

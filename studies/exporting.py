@@ -1,6 +1,7 @@
 """How an app declares its data. Its `exports.py` may list:
 
 - TABLES. Those with a `participant_lookup` go into that person's own download, at any step.
+- OWN_DOCUMENTS: functions of a participant, for (title, text) pairs that go into that download too.
 - WITHHELD_COLUMNS: functions of a participant, for the names of columns that this download must not hold yet.
 - ERASERS, ON_WITHDRAWAL and ON_REVOKING (of their access): functions of a participant.
 - ON_CLOSING: functions of a study, which drop whatever ties a name to a pseudonym.

@@ -13,7 +13,7 @@ urlpatterns = [
         study.cancel_invitation,
         name="cancel_staff_invitation",
     ),
-    path("studies/<int:study_id>/trail/", trail.audit_trail, name="audit_trail"),
-    path("studies/<int:study_id>/trail/trail.csv", trail.download_trail, name="download_trail"),
+    path("studies/<int:study_id>/staff/trail/", trail.audit_trail, name="audit_trail"),
+    path("studies/<int:study_id>/staff/trail/trail.csv", trail.download_trail, name="download_trail"),
     path("studies/<int:study_id>/jobs/<int:job_id>/", study.job, name="job"),
 ]

@@ -117,11 +117,18 @@ class Walk:
                 self.faults.append(f"{method} {address} as {who}: {status}, not {statuses}")
 
     def look(self, address, who, must_not_show):
+        trail = self.marked.study.audit_trail
+        entries = trail.count()
         response = self.clients[who].get(address)
         content = b"".join(response) if response.streaming else response.content
         self.faults += [
             f"{address} shows {who} “{each}”" for each in must_not_show if each.encode() in content
         ]
+
+        is_download = response.get("Content-Disposition", "").startswith("attachment")
+        shows_identity = any(each.encode() in content for each in IDENTITY)
+        if who in self.staff and (is_download or shows_identity) and trail.count() == entries:
+            self.faults.append(f"{address} gives {who} a file or an identity, and leaves no audit entry")
 
     def staff_page(self, route):
         address = route.address(self.marked.values)

@@ -92,7 +92,9 @@ class Selection:
         """Ids count up as people arrive. Only those of what is nobody's own, such as markets, are kept."""
         if model in self._renumberings:
             return self._renumberings[model]
-        queries = [(table, query) for table in self.tables if (query := table.query(self.study)).model is model]
+        queries = [
+            (table, query) for table in self.tables if (query := table.query(self.study)).model is model
+        ]
         owners = {
             pk: self.numbers[self.people[person]] if person else 0
             for table, query in queries

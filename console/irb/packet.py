@@ -12,6 +12,7 @@ from markets.admission.cost import cost_range
 from markets.admission.letters import letter_text
 from markets.admission.models import entrance_of
 from markets.models import Briefing, Event, Seat
+from markets.practice.quiz import quiz_items
 from markets.templatetags.events import steps_of
 from participants.consent import current_form
 from participants.mail import mail_is_configured
@@ -53,6 +54,7 @@ def _event(event: Event) -> dict[str, Any]:
         "event": event,
         "entrance": entrance_of(event),
         "steps": [step.label for step in steps_of(event)],
+        "quiz": quiz_items(event) if event.requires_practice else [],
         "cost": cost,
         "even_micros": round_up(event.fee_micros + event.endowment_micros, event.study.currency),
         "most_micros": round_up(most_for_one, event.study.currency),

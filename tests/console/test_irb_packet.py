@@ -4,6 +4,7 @@ import docx
 from django.urls import reverse
 
 from console.irb.word import as_word
+from interviews.models import Guide
 from participants.consent import save_form
 from participants.models import Protocol
 from participants.screening import parse_checks
@@ -33,6 +34,8 @@ def test_the_packet_follows_the_study_as_configured_and_holds_no_person_or_secre
     event = make_event(
         study, pre_instrument=before, post_instrument=after, fee_micros=12 * UNIT, bots_share=0.5
     )
+    make_event(study, requires_practice=True)
+    Guide.objects.create(study=study, name="Exit talk", topics="- Our own topic")
     seat = make_seat(event)
     text = text_of(client_for(owner_of(study)).get(reverse("download_irb_packet", args=[study.pk])).content)
     expected = [
@@ -58,7 +61,7 @@ def test_the_packet_follows_the_study_as_configured_and_holds_no_person_or_secre
             "Finance (0)",
             "for 7 years",
         ),
-        "does not seem to cover",
+        *("does not seem to cover", "Our own topic", "The quiz after the practice markets"),
     ]
     assert [each for each in expected if each not in text] == []
     private = ("may be recorded", "Test Signature", seat.participant.user.email, event.draw_secret)
