@@ -54,7 +54,7 @@ def steps_to_preview(event: Event) -> list[tuple[str, str]]:
 
 def preview(source: Event, user: User, step: str, arm: str, briefing: str) -> Event:
     """A new copy, in which `user` stands at `step`. It replaces their last preview of this event."""
-    for earlier in source.rehearsals.filter(previewer=user).select_related("copy"):
+    for earlier in source.rehearsals.filter(previewer=user):
         end_preview(earlier)
     arms = [each.value for each in source.people_arms]
     # The previewer is assigned like anyone else, so the copy gets a seed that gives what they asked for.
@@ -120,13 +120,15 @@ def _trade_and_settle(seat: Seat) -> None:
 
 @transaction.atomic
 def end_preview(rehearsal: Rehearsal) -> None:
-    """Stop its clock, and leave it to be thrown away."""
+    """Stop its clock, and leave it to be thrown away.
+
+    It is not closed: its page would hear of that and move on, in place of going where the previewer asked.
+    """
     Rehearsal.objects.filter(pk=rehearsal.pk).update(source=None)
-    if not rehearsal.copy.has_ended:
-        close_event(rehearsal.copy, by=None)
+    Event.objects.filter(pk=rehearsal.copy_id).update(has_fast_clock=True)
 
 
 def end_forgotten_previews() -> None:
     forgotten = Rehearsal.objects.filter(previewer__isnull=False, created_at__lt=timezone.now() - LIFETIME)
     for rehearsal in forgotten.filter(copy__closed_at=None).select_related("copy"):
-        end_preview(rehearsal)
+        close_event(rehearsal.copy, by=None)

@@ -51,7 +51,7 @@ def start_preview(request: HttpRequest, event: Event) -> HttpResponse:
 @event_staff_with(Role.MANAGER)
 @require_POST
 def leave_preview(request: HttpRequest, event: Event) -> HttpResponse:
-    for each in event.rehearsals.filter(previewer=current_user(request)).select_related("copy"):
+    for each in event.rehearsals.filter(previewer=current_user(request)):
         end_preview(each)
     return redirect("rehearse", event.study_id, event.pk)
 

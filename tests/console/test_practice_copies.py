@@ -145,7 +145,7 @@ def test_every_step_can_be_previewed_and_only_the_latest_preview_runs():
         if step != "join":
             assert page.wsgi_request.step == step and "Leave the preview" in page.text
     assert page.context["total_micros"] > 20_000_000
-    assert list(Event.objects.filter(closed_at=None)) == [event] and not study.participants.exists()
+    assert list(Event.objects.filter(has_fast_clock=False)) == [event] and not study.participants.exists()
     assert not client.get("/").context["seats"]
 
 
@@ -157,7 +157,7 @@ def test_a_preview_gives_the_chosen_arm_and_briefing_and_ends_by_itself():
         assert (seat.arm, seat.briefing) == wanted
     drive_practice_events()
     assert Event.objects.get(pk=seat.event_id).starts_at is None
-    Rehearsal.objects.update(created_at=timezone.now() - timedelta(hours=2))
+    Rehearsal.objects.update(created_at=timezone.now() - timedelta(hours=7))
     drive_practice_events()
     assert Event.objects.get(pk=seat.event_id).has_ended
     practice_copy.discard_stale_copies(None, event.pk)
