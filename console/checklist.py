@@ -60,7 +60,7 @@ def _for_study(study: Study, event: Event | None) -> list[Task]:
         Task(
             _("Write the consent form"),
             " ".join(problems[:2])
-            or _("Start from a template that has the elements a review board looks for."),
+            or _("Start from a template with what a review board looks for. You can rehearse without it."),
             has_form and not problems,
             page("edit_consent"),
             is_optional=has_form,

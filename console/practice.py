@@ -13,6 +13,7 @@ from markets.seating import arrive, join_event
 from participants.consent import save_form
 from participants.enrolment import enrol
 from participants.models import ParticipantKind
+from studies.models import Study, User
 
 CONSENT = """\
 ## This is practice
@@ -26,16 +27,25 @@ In a real study, the consent form that your review board approved appears here.
 
 
 @transaction.atomic
+def add_claims(
+    study: Study, claims: Sequence[tuple[Claim, int]], by: User | None, are_public: bool = False
+) -> list[Question]:
+    """Add claims with their outcomes."""
+    questions = []
+    for claim, outcome in claims:
+        question = Question(study=study, outcome_is_public=are_public)
+        question.set_claim(claim)
+        question.save()
+        resolve(question, outcome, by)
+        questions.append(question)
+    return questions
+
+
+@transaction.atomic
 def stage_event(event: Event, claims: Sequence[tuple[Claim, int]], secret: str = "") -> Event:
     """Publish an event of a practice study, on claims with these outcomes."""
     save_form(event.study, CONSENT, by=None)
-    questions = []
-    for claim, outcome in claims:
-        question = Question(study=event.study)
-        question.set_claim(claim)
-        question.save()
-        resolve(question, outcome, by=None)
-        questions.append(question)
+    questions = add_claims(event.study, claims, by=None)
     publish_event(save_draft(event, questions, by=None), by=None, rehearsal_secret=secret)
     return event
 

@@ -18,7 +18,9 @@ from markets.lifecycle import publish_event
 from markets.models import Event, EventState, Order, PricePoint, Question, QuestionKind, Resolution, Trade
 from participants.consent import current_form, save_form
 from participants.protocol import protocol_of
-from studies.models import Job, Study
+from studies.jobs import start_job
+from studies.models import Job, JobState, Study, User
+from surveys.models import Administration
 
 _Row = TypeVar("_Row", bound=models.Model)
 
@@ -87,6 +89,14 @@ def stale_copies(source: Event) -> QuerySet[Rehearsal]:
     )
 
 
+def tidy_later(source: Event, by: User | None, once_there_are: int = 1) -> None:
+    pending = source.study.jobs.filter(
+        state=JobState.WAITING, function=f"{__name__}.{discard_stale_copies.__name__}"
+    )
+    if stale_copies(source).count() >= once_there_are and not pending.exists():
+        start_job(discard_stale_copies, _("Removing old rehearsals"), source.study, by, event_id=source.pk)
+
+
 def discard_stale_copies(job: Job, event_id: int) -> None:
     if source := Event.objects.filter(pk=event_id).first():
         for study in Study.objects.filter(events__rehearsal__in=stale_copies(source)):
@@ -106,4 +116,7 @@ def _discard(study: Study) -> None:
         starts = range(0, len(ids), ROWS_PER_DELETE)
         batches = (model._base_manager.filter(pk__in=ids[at : at + ROWS_PER_DELETE]) for at in starts)
         in_slices(batches, lambda rows: rows.delete(), REST_BESIDE_A_SERVER)
-    study.delete()
+    with transaction.atomic():
+        study.events.all().delete()
+        Administration.objects.filter(instrument__study=study).delete()
+        study.delete()

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from console.models import Rehearsal
 from console.pacing import REST_BESIDE_A_SERVER
 from console.practice import seat_scripted_people
-from console.practice_copy import discard_stale_copies, practice_copy, stale_copies
+from console.practice_copy import practice_copy, tidy_later
 from console.rehearsal import run_fast
 from console.scripted import Script
 from markets.admission.models import Debriefing
@@ -29,7 +29,6 @@ from participants.enrolment import enrol
 from participants.protocol import protocol_of
 from studies.commands import ignore_progress
 from studies.errors import Refused
-from studies.jobs import start_job
 from studies.models import User
 from surveys.administering import decline_rest, response_of
 
@@ -67,8 +66,7 @@ def preview(source: Event, user: User, step: str, arm: str, briefing: str) -> Ev
     seat_scripted_people(copy, SCRIPTED_PEOPLE)
     if step != JOINING:
         _skip_to(join_event(copy, enrol(copy.study, user)), Step(step))
-    if stale_copies(source).count() % TIDY_AFTER_COPIES == TIDY_AFTER_COPIES - 1:
-        start_job(discard_stale_copies, _("Removing old previews"), source.study, user, event_id=source.pk)
+    tidy_later(source, user, TIDY_AFTER_COPIES)
     return copy
 
 

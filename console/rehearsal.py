@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from console.models import Skill
 from console.pacing import REST_BESIDE_A_SERVER, in_slices
 from console.practice import seat_scripted_people, stage_event
-from console.practice_copy import discard_stale_copies, practice_copy
+from console.practice_copy import practice_copy, tidy_later
 from console.scripted import Script
 from console.scripted_surveys import answer_first_survey
 from markets.claims import Claim, ClaimsTable
@@ -123,7 +123,7 @@ def rehearse_copy(
             copy=copy, people=people, skill=skill, uses_recorded_outcomes=uses_recorded_outcomes
         )
     _play(copy, people, skill, job.report, REST_BESIDE_A_SERVER)
-    discard_stale_copies(job, event_id)
+    tidy_later(source, job.started_by)
     return rehearsal.get_absolute_url()
 
 

@@ -13,5 +13,6 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
     path("studies/<int:study_id>/", home.study, name="study"),
+    path("studies/<int:study_id>/examples/", home.add_examples, name="add_example_claims"),
     path("studies/<int:study_id>/events/<int:event_id>/rehearse/", include(_rehearsing)),
 ]

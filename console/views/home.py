@@ -1,13 +1,20 @@
-from django.db import DatabaseError
+from django.contrib import messages
+from django.db import DatabaseError, transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from console.checklist import checklist, current_event
+from console.demo_claims import DEMO_CLAIMS
+from console.practice import add_claims
 from markets.heartbeat import ticks_are_on_time
 from markets.models import Seat
 from participants.models import Consent
 from studies.access import ANY_STAFF, current_user, holds, public, roles_in, staff_with
+from studies.errors import Refused
 from studies.models import Role, Study
+from studies.staffing import lock_study
 
 
 @public
@@ -36,9 +43,25 @@ def study(request: HttpRequest, study: Study) -> HttpResponse:
         "checklist": checklist(study, event, holds(roles_in(request), [Role.FINANCE]))
         if is_in_charge
         else [],
+        "offers_examples": is_in_charge and not study.questions.exists(),
         "events": study.events.order_by("-pk")[:10],
     }
     return render(request, "console/study.html", context)
+
+
+@staff_with(Role.MANAGER)
+@require_POST
+@transaction.atomic
+def add_examples(request: HttpRequest, study: Study) -> HttpResponse:
+    lock_study(study)
+    if study.questions.exists():
+        raise Refused(_("This study already has questions."))
+    add_claims(study, DEMO_CLAIMS, current_user(request), are_public=True)
+    messages.success(
+        request,
+        _("Four well-known claims were added. Their outcomes can be looked up."),
+    )
+    return redirect(study)
 
 
 @public

@@ -3,6 +3,8 @@ from typing import Any
 from django import template
 
 from markets.event_day.help_desk import help_context
+from markets.models import Event
+from participants.models import ParticipantKind
 
 register = template.Library()
 
@@ -10,6 +12,12 @@ register = template.Library()
 @register.simple_tag
 def help_desk_of(request: Any) -> dict[str, Any]:
     return help_context(request.seat, request.step)
+
+
+@register.filter
+def has_bots(event: Event) -> bool:
+    """Whether any program trades in the hybrid arm: the event's own bots, or a researcher's through the API."""
+    return bool(event.bots_share) or event.seats.filter(participant__kind=ParticipantKind.BOT).exists()
 
 
 @register.filter

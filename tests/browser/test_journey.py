@@ -83,12 +83,13 @@ def design_and_rehearse(host, look):
     host.press("Home")
     host.press("Set up an event")
     host.type("Name", "Round one")
+    host.type("Length of trading", "10")
     look(page, "new-event")
     host.press("Save as a draft")
     expect(page.locator("#readiness")).to_contain_text(f"No paper is attached {DEMO_CLAIMS[1][0].title}")
     look(page, "event-draft")
 
-    host.press("Preview or rehearse it first")
+    host.press("Rehearse it first")
     look(page, "rehearse")
     host.press("Trading")
     expect(page.locator("[data-connection]")).to_have_text("Live")
@@ -96,7 +97,7 @@ def design_and_rehearse(host, look):
     host.press("Leave the preview")
     host.type("Scripted participants", "3")
     host.press("Run a rehearsal")
-    expect(page.locator("[data-cost]")).to_have_text(re.compile(r"\$\d{2,3}\.\d\d"), timeout=120_000)
+    expect(page.locator("[data-cost]")).to_have_text(re.compile(r"\$\d{2,3}\.\d\d"), timeout=60_000)
     look(page, "rehearsal")
 
     host.press("Back to the real event")
@@ -187,7 +188,7 @@ def steer_the_event(host, one, two, look):
     look(one.page, "announcement")
     one.use(one.control("Dismiss"))
     host.press("Extend")
-    expect(one.page.locator("[data-time-left]")).to_contain_text("2:0")
+    expect(one.page.locator("[data-time-left]")).to_have_text(re.compile(r"^1\d:\d\d"))
     host.press("Resume")
     expect(one.page.locator("[data-connection]")).to_have_text("Live")
 

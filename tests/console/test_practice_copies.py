@@ -66,7 +66,8 @@ def test_a_rehearsal_shows_its_cost_and_leaves_the_real_study_untouched():
 
 def test_the_same_seed_repeats_a_rehearsal_and_old_ones_are_thrown_away(monkeypatch):
     monkeypatch.setattr(practice_copy, "KEPT_REHEARSALS", 1)
-    event = make_draft()
+    study = make_study()
+    event = make_draft(study, pre_instrument=pilot_surveys(study)[0])
     first = summarise(run(event, seed=5).context["copy"])
     rows = {model: model._base_manager.count() for model in apps.get_models()}
     assert summarise(run(event, seed=5).context["copy"]) == first
@@ -147,6 +148,9 @@ def test_every_step_can_be_previewed_and_only_the_latest_preview_runs():
     assert page.context["total_micros"] > 20_000_000
     assert list(Event.objects.filter(has_fast_clock=False)) == [event] and not study.participants.exists()
     assert not client.get("/").context["seats"]
+    client.post(url("leave_preview", event))
+    practice_copy.discard_stale_copies(None, event.pk)
+    assert list(Study.objects.all()) == [study]
 
 
 def test_a_preview_gives_the_chosen_arm_and_briefing_and_ends_by_itself():
@@ -160,8 +164,6 @@ def test_a_preview_gives_the_chosen_arm_and_briefing_and_ends_by_itself():
     Rehearsal.objects.update(created_at=timezone.now() - timedelta(hours=7))
     drive_practice_events()
     assert Event.objects.get(pk=seat.event_id).has_ended
-    practice_copy.discard_stale_copies(None, event.pk)
-    assert list(Study.objects.all()) == [event.study]
 
 
 def test_a_running_preview_does_not_hold_back_a_real_outcome():

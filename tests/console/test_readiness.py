@@ -55,3 +55,11 @@ def test_the_check_lists_missing_papers_claims_the_bots_avoid_and_unfinished_con
     assert found["The bots will not trade"] == ["blank"]
     assert found["Still to sign the current consent form"] == ["Participant 2"]
     assert "Still to sign" in client_for(owner_of(study)).get(event.get_absolute_url()).text
+
+
+def test_example_claims_are_added_once_and_marked_as_public():
+    study = make_study()
+    client = client_for(owner_of(study))
+    for _ in range(2):
+        client.post(f"{study.get_absolute_url()}examples/")
+    assert list(study.questions.values_list("outcome_is_public", flat=True)) == [True] * 4

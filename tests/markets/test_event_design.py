@@ -15,7 +15,7 @@ from markets.event_day.copying import copy_event
 from markets.lifecycle import open_event
 from markets.models import Briefing, Event, Wallet
 from markets.seating import join_event
-from markets.stream.messages import snapshot
+from markets.stream.snapshots import read_snapshots
 from tests.building import (
     client_for,
     make_event,
@@ -113,9 +113,9 @@ def test_an_arm_sees_only_its_own_prices_and_the_humans_arm_has_no_bots(db):
     order(hybrid)
     tick(event, 20)
     own = set(event.markets.filter(arm="humans").values_list("pk", flat=True))
-    assert {market["id"]: market["level"] for market in snapshot(humans)["markets"]} == dict.fromkeys(
-        own, 0.5
-    )
+    assert {
+        market["id"]: market["level"] for market in read_snapshots([humans])[0]["markets"]
+    } == dict.fromkeys(own, 0.5)
     assert not Wallet.objects.filter(market__in=own, seat=None).exists()
     assert event.markets.get(arm="hybrid", position=0).human_trades == 1
 
