@@ -21,6 +21,7 @@ from console.rehearsal import rehearse
 from markets.lifecycle import close_event, open_event
 from markets.models import Trade
 from markets.resolving import resolve
+from markets.standing.placing import set_standing_order
 from participants.models import Identity
 from studies.errors import Refused
 from studies.exporting import erasers, export_tables
@@ -33,11 +34,14 @@ from tests.building import (
     make_seat,
     make_staff,
     make_study,
+    market_of,
     order,
     tick,
     wallet_of,
 )
 from tests.finished_study import BOT_KINDS, finished_study
+from tests.interviews.building import code_words, make_code, make_transcript
+from tests.questions import make_number_question, make_question
 
 MARKERS = {"name": "Zebedee Marker", "email": "zm@marker.example", "prolific_id": "5f3a9c0e1b2d4f6a8c0e2b4d"}
 MARKER_IP = "203.0.113.77"
@@ -124,6 +128,36 @@ def test_free_text_is_only_that_of_people_who_agreed_and_stays_text(done, archiv
     page = reverse("study_results_table", args=[done.study.pk, "believers", "csv"])
     shown = client_for(make_staff(done.study, Role.ANALYST)).get(page).content.decode("utf-8-sig")
     assert files["results/believers.csv"] == shown
+
+
+def test_arms_standing_orders_early_closes_and_transcripts_replay(db, archive, tmp_path):
+    study = make_study(currency="JPY")
+    questions = [make_question(study), make_number_question(study, 1, 100, scale="log"), make_question(study)]
+    event, seats = make_open_event(
+        study=study, questions=questions, has_humans_arm=True, allows_standing_orders=True
+    )
+    for seat in seats:
+        terms = {"key": "s", "contract": "yes", "probability": 0.9, "budget_micros": 5_000_000}
+        set_standing_order(seat, {"market": market_of(seat).pk, **terms})
+        order(seat, contract="3-9", position=1)
+        words = f"I am number {seat.participant.number}"
+        transcript = make_transcript(study, seat.participant, f"Interviewer: Well?\n\nPat Doe: {words}")
+        code_words(transcript, words, make_code(study, words[-1]))
+    tick(event, 4)
+    order(seats[0], "sell", contract="4-5", position=1)
+    resolve(questions[0], 1, by=None)
+    tick(event, 4)
+    close_event(event, by=None)
+    resolve(questions[1], 5, by=None)
+    resolve(questions[2], None, by=None)
+    assert "I am number" not in "".join(archive(study).values())
+    files = archive(study, with_free_text=True)
+    quotes = [tuple(row.values()) for row in rows(files, "quotes")]
+    assert quotes == [("1", "1", "I am number 2"), ("2", "2", "I am number 1")]
+    assert [row["transcript"] for row in rows(files, "transcripts")] == ["1", "2"]
+    assert [row["status"] for row in rows(files, "questions")] == ["resolved", "resolved", "annulled"]
+    assert "Hybrid,Humans only,1,0" in files["results/comparisons.csv"]
+    assert replay_archive(tmp_path / "a.zip").trades == Trade.objects.count() == 11
 
 
 def test_no_secret_seed_or_outcome_gets_out_early(db, archive, tmp_path):
