@@ -1,7 +1,7 @@
 """Whether a definition can be run, and what in it is probably a slip."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ from surveys.definition import (
     WITH_ROWS,
     Block,
     Condition,
+    End,
     Group,
     Kind,
     Logic,
@@ -86,8 +87,9 @@ def _faults(survey: Survey) -> Iterator[str]:
             for name in _repeated([each.id for each in node.repeat.rounds] if node.repeat else []):
                 yield _("Two rounds of %(block)s have the id %(id)s.") % {"block": node.id, "id": name}
             yield from _skip_faults(node)
+            yield from _option_logic_faults(node)
     for question in questions:
-        yield from (f"{question.column}: {fault}" for fault in _question_faults(question))
+        yield from (f"{question.column}: {fault}" for fault in question_faults(question))
     for owner, condition in _conditions(survey):
         if fault := _condition_fault(condition, by_id):
             yield f"{owner}: {fault}"
@@ -104,7 +106,25 @@ def _skip_faults(block: Block) -> Iterator[str]:
         later.add(question.id)
 
 
-def _question_faults(question: Question) -> Iterator[str]:
+def options_depend_on(question: Question, others: Iterable[Question]) -> bool:
+    tests = conditions_in(*(option.show_if for option in (*question.choices, *question.rows)))
+    return bool(tests) and not {each.name for each in tests if each.on == "answer"}.isdisjoint(
+        each.id for each in others
+    )
+
+
+def _option_logic_faults(block: Block) -> Iterator[str]:
+    """A page reveals whole questions as it is answered, but never single choices."""
+    for together in [block.questions] if block.shuffle else [page.questions for page in block.pages]:
+        for position, question in enumerate(together):
+            if options_depend_on(question, together if block.shuffle else together[:position]):
+                yield (
+                    _("The choices of %s depend on an answer, so it must come on a later page than that.")
+                    % question.column
+                )
+
+
+def question_faults(question: Question) -> Iterator[str]:
     choices, rows = [each.id for each in question.choices], [each.id for each in question.rows]
     least, most = limits_of(question)
     if bool(choices) != (question.type in WITH_CHOICES):
@@ -190,7 +210,15 @@ def uses_closing_price(survey: Survey) -> bool:
 
 def warnings_about(survey: Survey) -> list[str]:
     """Things that will run, but probably not as meant."""
-    found: list[str] = []
+    found = [
+        _("%s asks for an e-mail address. Analysts see answers, and should see no identities.") % each.column
+        for each in survey.questions
+        if each.is_email
+    ]
+    if any(isinstance(node, End) for node in survey.flow[:-1]):
+        found.append(
+            _("The survey ends for everyone part-way through its flow, so nobody is shown the rest.")
+        )
     fields = {node.name for node in survey.nodes if isinstance(node, SetField)}
     names = {question.id: question.column for question in survey.questions}
     asked: set[str] = set()

@@ -104,7 +104,8 @@ class Comparison:
         dots = [
             (x, 100 - y, f"{1 + 3.5 * math.sqrt(count / largest):.1f}") for (x, y), count in counts.items()
         ]
-        return {"dots": dots, "least": figure(question, least), "most": figure(question, most)}
+        names = [figure(question, end).replace(".0%", "%") for end in (least, most)]
+        return {"dots": dots, "least": names[0], "most": names[1]}
 
 
 def compare(first: Cell, second: Cell, before: Answers, after: Answers) -> Comparison:

@@ -9,10 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 END_OF_BLOCK, END_OF_SURVEY = "end_of_block", "end_of_survey"
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_OPTIONS = 1000
+MAX_TEXT_CHARACTERS = 200_000
 
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_]{1,60}$")]
 Line = Annotated[str, StringConstraints(max_length=200, pattern=r"^[^\x00]*$")]
-Text = Annotated[str, StringConstraints(max_length=200_000, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARACTERS, pattern=r"^[^\x00]*$")]
 Number = Annotated[float, Field(ge=-1e15, le=1e15)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 

@@ -12,15 +12,9 @@ from studies.exporting import Column, ExportTable, participant_column
 from studies.models import Study
 from surveys.models import Administration, Response, ResponseState
 from surveys.reading import instrument_as_markdown
-from surveys.tables import (
-    CODEBOOK_COLUMNS,
-    LONG_COLUMNS,
-    Row,
-    codebook_rows,
-    long_rows,
-    wide_rows,
-    wide_variables,
-)
+from surveys.tables.long import LONG_COLUMNS, long_rows
+from surveys.tables.records import Row
+from surveys.tables.wide import CODEBOOK_COLUMNS, codebook_rows, wide_rows, wide_variables
 
 
 @dataclass(frozen=True, kw_only=True)

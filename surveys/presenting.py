@@ -89,6 +89,8 @@ def _hint(asked: Asked) -> str:
         return _("Give each one a place. 1 is the first.")
     if question.total is not None:
         return _("These must add up to %s.") % whole(question.total)
+    if question.type in (Kind.PROBABILITY, Kind.SLIDER):
+        return _("%s. Pick a point on the line, or type it.") % limits_in_words(question)
     if limits := limits_in_words(question):
         return limits + "."
     return _("Choose all that apply.") if question.takes_several else ""

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from surveys.cells import Cell
 from surveys.definition import Kind, Question
 from surveys.entries import limits_of
-from surveys.tables import Record, Status
+from surveys.tables.records import SKIPPED, Record, Status
 from surveys.wording import label_text
 
 BINS = 10
@@ -71,20 +71,29 @@ def by_question(cells: Sequence[Cell]) -> list[list[Cell]]:
     return [list(group) for _key, group in groupby(cells, lambda cell: cell.question_key)]
 
 
-def summarise(cells: list[Cell], records: Sequence[Record]) -> Summary:
-    """`cells` are those of one question in one round."""
-    parts, silent = [], records
-    for cell in cells:
-        key = cell.key
-        parts.append(
-            _summarise_cell(cell, [value for each in records if (value := each.answers.get(key)) is not None])
-        )
+def summarise(questions: Sequence[list[Cell]], records: Sequence[Record]) -> list[Summary]:
+    """Each of `questions` is the cells of one question in one round."""
+    keys = [cell.key for cells in questions for cell in cells]
+    # Reading a person at a time and then turning the table is faster than a cell at a time.
+    columns = zip(*[tuple(map(record.answers.get, keys)) for record in records], strict=True)
+    return (
+        [_summarise(cells, list(islice(columns, len(cells))), records) for cells in questions]
+        if records
+        else []
+    )
+
+
+def _summarise(cells: list[Cell], columns: list[tuple[Any, ...]], records: Sequence[Record]) -> Summary:
+    parts = []
+    silent: Sequence[int] = range(len(records))
+    for cell, column in zip(cells, columns, strict=True):
+        parts.append(_summarise_cell(cell, [value for value in column if value is not None]))
         if not cell.other:
-            silent = [each for each in silent if each.answers.get(key) is None]
+            silent = [at for at in silent if column[at] is None]
     keys = cells[0].sibling_keys
     statuses = Counter(
-        each.why_missing(cells[0]) if each.answers.keys().isdisjoint(keys) else Status.SKIPPED.value
-        for each in silent
+        each.why_missing(cells[0]) if each.answers.keys().isdisjoint(keys) else SKIPPED
+        for each in map(records.__getitem__, silent)
     )
     statuses[Status.ANSWERED] = len(records) - len(silent)
     return Summary(cells[0], statuses, parts)
@@ -129,11 +138,10 @@ def _figures(question: Question, numbers: np.ndarray) -> list[tuple[str, str]]:
 
 def _mean_places(cell: Cell, rankings: list[list[str]]) -> list[Bar]:
     counts, sums = Counter[str](), Counter[str]()
-    for (place, choice), times in Counter(
-        chain.from_iterable(enumerate(each, 1) for each in rankings)
-    ).items():
-        counts[choice] += times
-        sums[choice] += place * times
+    for ranking, times in Counter(map(tuple, rankings)).items():
+        for place, choice in enumerate(ranking, 1):
+            counts[choice] += times
+            sums[choice] += place * times
     means = sorted((sums[choice] / counts[choice], choice) for choice in counts)
     last = len(cell.labels)
     return [

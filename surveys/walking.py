@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from surveys.cells import cell_key, rounds_of
 from surveys.definition import (
     END_OF_SURVEY,
+    MAX_TEXT_CHARACTERS,
     Block,
     End,
     Group,
@@ -125,7 +126,7 @@ class Walk:
                 return str(random.randint(*sorted(map(int, ends.groups()))))
             return resolve(source, name)
 
-        self.known.fields[node.name] = pipe(as_html(node.value, node.html), or_random)
+        self.known.fields[node.name] = pipe(as_html(node.value, node.html), or_random)[:MAX_TEXT_CHARACTERS]
 
     def _block(self, block: Block) -> Iterator[Screen]:
         if block.id in self._visited:
@@ -240,6 +241,8 @@ def fixed_page_count(survey: Survey, setting: Setting) -> int | None:
     """How many pages everyone sees, or None if that depends on their answers or on chance."""
     count = 0
     for node in survey.nodes:
+        if isinstance(node, End):
+            break
         if isinstance(node, Group) and (node.show_if is not None or (node.shuffle and node.shuffle.pick)):
             return None
         if isinstance(node, Block):

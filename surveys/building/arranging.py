@@ -1,7 +1,8 @@
 """Adding, moving and removing the parts of a survey. Each function changes the survey in place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -40,12 +41,12 @@ def pages_of(survey: Survey) -> dict[str, tuple[Block, Page]]:
     }
 
 
-def _containers(survey: Survey) -> Iterator[tuple[str, list]]:
+def _containers(survey: Survey) -> Iterator[tuple[str, list[Any]]]:
     yield from flows_of(survey).items()
     yield from ((key, page.questions) for key, (_block, page) in pages_of(survey).items())
 
 
-def locate(survey: Survey, part_id: str) -> tuple[str, list, int]:
+def locate(survey: Survey, part_id: str) -> tuple[str, list[Any], int]:
     """The key of the flow or page that holds a part, its list, and the part's place in that."""
     for key, parts in _containers(survey):
         for position, part in enumerate(parts):
@@ -111,7 +112,7 @@ def blank(survey: Survey, kind: str) -> Part:
 
 
 def put(survey: Survey, part: Part, where: str, is_new: bool) -> None:
-    """Add or replace a part. If it is new to the flow or page `where`, it goes last there."""
+    """Add or replace a part. If it is new to the flow or page `where`, it goes last there, but before an end."""
     if not is_new:
         key, parts, position = locate(survey, part.id)
         if key == where:
@@ -119,10 +120,11 @@ def put(survey: Survey, part: Part, where: str, is_new: bool) -> None:
             return
         del parts[position]
     pages = {key: page.questions for key, (_block, page) in pages_of(survey).items()}
-    homes: dict[str, list] = pages if isinstance(part, Question) else flows_of(survey)
+    homes: Mapping[str, list[Any]] = pages if isinstance(part, Question) else flows_of(survey)
     if where not in homes:
         raise _gone()
-    homes[where].append(part)
+    parts = homes[where]
+    parts.insert(len(parts) - bool(parts and isinstance(parts[-1], End)), part)
 
 
 def move(survey: Survey, part_id: str, step: int) -> None:

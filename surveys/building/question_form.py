@@ -32,7 +32,11 @@ _LIMITS = {
     Kind.LONG_TEXT: (_("Fewest characters"), _("Most characters")),
     Kind.TIMER: (_("Least seconds on the page"), None),
 }
-_ALIKE = [(Kind.SINGLE, Kind.LIKERT, Kind.MULTIPLE, Kind.RANKING), WORDS]
+_ALIKE = [
+    (Kind.SINGLE, Kind.LIKERT, Kind.MULTIPLE, Kind.RANKING),
+    WORDS,
+    (Kind.NUMBER, Kind.SLIDER, Kind.PROBABILITY),
+]
 _COPIED = (
     "name",
     "required",
@@ -105,7 +109,9 @@ class QuestionForm(PartForm):
             "name", forms.RegexField, _("Name"), question.name, help, regex=r"^[^{}<>%@]+$", max_length=100
         )
         self.fields["name"].widget.attrs["placeholder"] = question.id
-        if kinds := next((kinds for kinds in _ALIKE if question.type in kinds and not question.rows), None):
+        if kinds := next(
+            (kinds for kinds in _ALIKE if question.type in kinds and len(question.rows) < 2), None
+        ):
             self.add(
                 "type",
                 forms.ChoiceField,
@@ -228,7 +234,15 @@ class QuestionForm(PartForm):
                 )
         if data.get("type", "") not in ("", current.type):
             changes["type"] = data["type"]
-            if current.type not in WORDS:
+            if data["type"] not in WITH_ROWS:
+                changes |= {
+                    "rows": [],
+                    "shuffle_rows": None,
+                    "total": None,
+                    "expected_row": "",
+                    "is_email": False,
+                }
+            if current.type in WITH_CHOICES:
                 changes |= {"min": None, "max": None, "knew_result": [], "dropdown": False}
         return changes
 

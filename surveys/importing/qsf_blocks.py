@@ -4,7 +4,7 @@ import re
 
 from django.utils.translation import gettext as _
 
-from surveys.checking import conditions_in, pipes_in
+from surveys.checking import conditions_in, options_depend_on, pipes_in
 from surveys.definition import (
     END_OF_BLOCK,
     END_OF_SURVEY,
@@ -21,8 +21,8 @@ from surveys.definition import (
     Skip,
 )
 from surveys.importing.loose import Json, count, identifier, is_set, line, mapping, objects, text, within
+from surveys.importing.qsf_choices import choice_group, shuffled
 from surveys.importing.qsf_logic import Translator
-from surveys.importing.qsf_questions import choice_group, shuffled
 
 
 def question_ids(block: Json) -> list[str]:
@@ -69,7 +69,7 @@ class BlockReader:
                 later = ids[ids.index(question_id) + 1 :]
                 rules = objects(element.get("SkipLogic") or payload.get("SkipLogic"))
                 pieces[-1].skips = [skip for rule in rules if (skip := self._skip(question_id, rule, later))]
-                if self._needs_new_page(pieces[0], payload, pages[-1]):
+                if any(self._needs_new_page(piece, payload, pages[-1]) for piece in pieces):
                     pages.append(Page())
                 pages[-1].questions += pieces
                 if pieces[-1].skips:
@@ -139,9 +139,14 @@ class BlockReader:
     def _shuffle(self, block: Block, options: Json) -> None:
         settings = within(options, "Randomization") | {"Type": text(options["RandomizeQuestions"]) or "true"}
         by_id = {question.id: question for question in block.questions}
-        if any(len(self.pieces.get(key, ())) > 1 or question.skips for key, question in by_id.items()):
+        questions = block.questions
+        if any(
+            len(self.pieces.get(each.id, ())) > 1 or each.skips or options_depend_on(each, questions)
+            for each in questions
+        ):
             self.report.note(
-                block.id, _("Its questions keep their order, because one of them skips, or was split.")
+                block.id,
+                _("Its questions keep their order: one skips, was split, or takes another's choices."),
             )
             return
         order, block.shuffle, never = shuffled(settings, list(by_id))

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from studies.errors import Refused
-from surveys.definition import Condition, Kind, Logic, Op, Question
+from surveys.definition import MAX_TEXT_CHARACTERS, Condition, Kind, Logic, Op, Question
 from surveys.importing.loose import Json, identifier, is_set, line, mapping, text
 from surveys.importing.report import Report
 
@@ -165,7 +165,13 @@ class Translator:
             self.report.note(
                 owner, _("Its arithmetic, $e{…}, is not worked out, and is shown as it is written.")
             )
-        return _PIPE.sub(translate, written)
+        translated = _PIPE.sub(translate, written)
+        if len(translated) > MAX_TEXT_CHARACTERS:
+            raise Refused(
+                _("a text of %(id)s is over %(most)d characters.")
+                % {"id": owner, "most": MAX_TEXT_CHARACTERS}
+            )
+        return translated
 
     def _pipe(self, locator: str, in_field: bool) -> str | None:
         if locator.startswith("e://Field/") and (name := field_name(locator.removeprefix("e://Field/"))):

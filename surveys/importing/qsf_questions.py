@@ -4,7 +4,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from surveys.definition import WORDS, Condition, Kind, Op, Option, Question, Shuffle
+from surveys.checking import question_faults
+from surveys.definition import WORDS, Kind, Option, Question, Shuffle
 from surveys.importing.loose import (
     Json,
     count,
@@ -17,6 +18,7 @@ from surveys.importing.loose import (
     text,
     within,
 )
+from surveys.importing.qsf_choices import choice_group, shuffled
 from surveys.importing.report import Report
 from surveys.wording import plain
 
@@ -36,7 +38,6 @@ _KNOWN = {
     *("ColumnLabels", "DynamicChoices", "DynamicChoicesData", "DynamicAnswers", "DynamicAnswersData"),
     *("AdditionalQuestions", "NumberOfQuestions", "AnalyzeChoices", "AnswerColumns", "ClarifyingSymbolType"),
 }
-_RANDOMISED = "{~Randomized~}"
 
 
 def _explained() -> dict[str, str]:
@@ -65,37 +66,6 @@ def _unsupported(kind: str) -> str:
         "FileUpload": _("Surveys cannot take uploads."),
         "Draw": _("Surveys cannot take a drawn signature; the study's consent form is signed separately."),
     }.get(kind) or _("There is no question here like Qualtrics' type “%s”, so it was left out.") % kind
-
-
-def shuffled(settings: Json, ids: list[str]) -> tuple[list[str], Shuffle | None, list[str]]:
-    """Qualtrics' randomisation of choices or questions, as their order, a shuffle, and those never shown."""
-    kind, advanced = text(settings.get("Type")).lower(), within(settings, "Advanced")
-    pick = count(advanced.get("TotalRandSubset")) or count(settings.get("TotalRandSubset")) or None
-    evenly = is_set(settings.get("EvenPresentation"))
-    if kind in ("all", "randomwithxperpage", "true"):
-        return ids, Shuffle(), []
-    if kind in ("subset", "randomsubset", "randomwithonlyx"):
-        return ids, Shuffle(pick=pick, evenly=evenly), []
-    if kind == "scalereversal":
-        return ids, Shuffle(flip=True), []
-    if kind != "advanced":
-        return ids, None, []
-    always, pool, never = (
-        [each for each in map(identifier, listed(advanced.get(name))) if each in ids]
-        for name in ("RandomizeAll", "RandomSubSet", "Undisplayed")
-    )
-    moving = always + pool
-    waiting = iter(moving)
-    placed = [
-        next(waiting, "") if each == _RANDOMISED else identifier(each)
-        for each in listed(advanced.get("FixedOrder"))
-    ]
-    order = [each for each in dict.fromkeys([*placed, *moving, *ids]) if each in ids]
-    keep = [each for each in order if each not in moving]
-    shuffle = Shuffle(keep=keep, always=always, pick=pick, evenly=evenly) if pool else Shuffle(keep=keep)
-    if not moving:
-        return order, Shuffle(flip=True) if is_set(advanced.get("ScaleReversal")) else None, never
-    return order, shuffle, never
 
 
 class QuestionReader:
@@ -129,15 +99,8 @@ class QuestionReader:
             self.note(_unsupported(kind))
             return []
         questions = readers[kind]()
-        if any(
-            (
-                each.type in (Kind.SINGLE, Kind.MULTIPLE, Kind.LIKERT, Kind.RANKING, Kind.MATRIX)
-                and not each.choices
-            )
-            or (not each.rows and (each.type == Kind.MATRIX or each.total is not None))
-            for each in questions
-        ):
-            self.note(_("It has no choices or no rows, so it was left out."))
+        if fault := next((fault for each in questions for fault in question_faults(each)), None):
+            self.note(_("It was left out: %s") % fault)
             return []
         explained = _explained()
         for key, value in self.payload.items():
@@ -365,34 +328,3 @@ class QuestionReader:
                 _("The page does not move on by itself when time is up; the least time is still enforced.")
             )
         return [self._question(Kind.TIMER, min=count(self.settings.get("MinSeconds")) or None)]
-
-
-def choice_group(source: Question, locator: str) -> list[Option] | None:
-    """The options of `source` that a locator such as q://QID1/ChoiceGroup/SelectedChoices means, with conditions."""
-    group, _slash, answer = locator.partition("/ChoiceGroup/")[2].partition("?")[0].partition("/")
-    ops = {
-        "SelectedChoices": Op.ANSWERED,
-        "UnselectedChoices": Op.UNANSWERED,
-        "DisplayedChoices": Op.SHOWN,
-        "NotDisplayedChoices": Op.NOT_SHOWN,
-        "SelectedChoicesForAnswer": Op.SELECTED,
-        "UnselectedChoicesForAnswer": Op.NOT_SELECTED,
-        "AllChoices": None,
-    }
-    if group not in ops or not source.listed or (answer and answer not in source.codes()):
-        return None
-    options = []
-    for option in source.listed:
-        op, logic = ops[group], None
-        if op and source.rows:
-            logic = [[Condition(name=source.id, op=op, row=option.id, choice=answer)]]
-        elif op:
-            op = {Op.ANSWERED: Op.SELECTED, Op.UNANSWERED: Op.NOT_SELECTED}.get(op, op)
-            logic = [[Condition(name=source.id, op=op, choice=option.id)]]
-        label = (
-            f"{option.label} {{answer.{source.id}.{option.id}}}"
-            if option.other and not source.rows
-            else option.label
-        )
-        options.append(Option(id=option.id, label=label, show_if=logic))
-    return options

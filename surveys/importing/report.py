@@ -7,11 +7,13 @@ from html import escape
 import nh3
 from django.utils.translation import gettext as _
 
+from studies.errors import Refused
 from surveys.definition import Survey
 from surveys.wording import ATTRIBUTES, TAGS, sanitise
 
+MAX_TAGS = 20_000
 _MEDIA = re.compile(
-    r"<(img|iframe|video|audio|source|embed)\b[^<>]*?\ssrc\s*=\s*[\"']([^\"'<>]*)[\"'][^<>]*>", re.I
+    r"<(img|iframe|video|audio|source|embed)\b(?>[^<>]*?\ssrc\s*=\s*[\"']([^\"'<>]*)[\"'])[^<>]*>", re.I
 )
 _TAG = re.compile(r"<([a-zA-Z][\w:-]*)")
 _SCRIPT_LINK = re.compile(r"href\s*=\s*[\"']?\s*(javascript|data|vbscript):", re.I)
@@ -41,6 +43,8 @@ class Report:
         """Sanitise it, and note each kind of thing that this removes."""
         if "<" not in html:
             return html
+        if html.count("<") > MAX_TAGS:
+            raise Refused(_("a text of %(id)s has over %(most)d HTML tags.") % {"id": part, "most": MAX_TAGS})
 
         def link(found: re.Match[str]) -> str:
             if not found[2].startswith(("http://", "https://")):

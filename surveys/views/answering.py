@@ -32,8 +32,8 @@ def survey_step(
     if response.finished_at:
         return redirect(request.path)
     context = {**context, "may_decline": may_decline}
-    if request.method != "POST":
-        return show_page(request, sitting_of(response, piped), context)
+    if request.method != "POST" and (standing := sitting_of(response, piped)).walk.screen:
+        return show_page(request, standing, context)
     with answering(response, piped) as sitting:
         reply = act_on_page(request, sitting)
     if reply:

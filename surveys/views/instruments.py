@@ -12,6 +12,7 @@ from studies.access import current_user, staff_with
 from studies.errors import Refused
 from studies.models import Role, Study
 from studies.tables.download import file_download
+from studies.trail import record
 from surveys.definition import Block, Page, Survey
 from surveys.forms import CopyForm, ImportForm, NameForm, SendForm, SettingsForm
 from surveys.importing.files import read_survey, survey_as_json
@@ -106,6 +107,7 @@ def download(request: HttpRequest, instrument: Instrument) -> HttpResponse:
     version = request.GET.get("version", "")
     if version.isdecimal() and len(version) < 9:
         source = get_object_or_404(instrument.administrations.filter(version=version).order_by("pk")[:1])
+    record(instrument.study, current_user(request), "exported", what="instrument")
     content = survey_as_json(instrument.name, source.survey)
     return file_download(content, f"{instrument.name} v{source.version}", "json", "application/json")
 

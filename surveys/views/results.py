@@ -16,8 +16,8 @@ from participants.models import pseudonym
 from studies.access import current_user
 from studies.links import absolute_url
 from studies.models import Role
-from studies.tables.download import table_download
-from studies.tables.formats import Sheet
+from studies.tables.download import file_download, table_download
+from studies.tables.formats import FORMATS, Sheet
 from studies.trail import record
 from surveys.comparing import answers_by_person, compare, matching_cells
 from surveys.definition import Kind
@@ -25,15 +25,9 @@ from surveys.models import Administration, Response, ResponseState
 from surveys.reading import cells_in
 from surveys.sending import reach_of, remind, roster, set_open, yet_to_finish
 from surveys.summaries import by_question, summarise
-from surveys.tables import (
-    CODEBOOK_COLUMNS,
-    LONG_COLUMNS,
-    codebook_rows,
-    long_rows,
-    records_of,
-    wide_rows,
-    wide_variables,
-)
+from surveys.tables.long import long_csv
+from surveys.tables.records import records_of
+from surveys.tables.wide import CODEBOOK_COLUMNS, codebook_rows, wide_rows, wide_variables
 from surveys.views.access import READERS, results_staff_with
 
 QUESTIONS_A_PAGE = 100
@@ -64,7 +58,7 @@ def answers(request: HttpRequest, administration: Administration) -> HttpRespons
         "answers",
         administration,
         page=page,
-        summaries=[summarise(group, records) for group in page] if records else [],
+        summaries=summarise(list(page), records),
         total=len(records),
         finished=sum(each.state == ResponseState.FINISHED for each in records),
         failed=sum(bool(each.facts["failed_checks"]) for each in records),
@@ -162,8 +156,6 @@ def comparison(request: HttpRequest, administration: Administration) -> HttpResp
 
 def _sheet(request: HttpRequest, administration: Administration, table: str) -> Sheet:
     responses = administration.responses.all()
-    if table == "long":
-        return Sheet(table, [each.name for each in LONG_COLUMNS], long_rows(administration, responses))
     if table == "wide":
         variables = wide_variables(administration)
         return Sheet(table, [each.name for each in variables], wide_rows(variables, responses))
@@ -182,9 +174,11 @@ def _sheet(request: HttpRequest, administration: Administration, table: str) -> 
 
 @results_staff_with(*READERS)
 def download(request: HttpRequest, administration: Administration, table: str) -> HttpResponse:
-    reply = table_download(
-        f"{administration.name[:80]} {table}", "csv", _sheet(request, administration, table)
-    )
+    name = f"{administration.name[:80]} {table}"
+    if table == "long":
+        reply = file_download(b"".join(long_csv(administration)), name, "csv", FORMATS["csv"].content_type)
+    else:
+        reply = table_download(name, "csv", _sheet(request, administration, table))
     record(
         administration.instrument.study,
         current_user(request),

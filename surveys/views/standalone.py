@@ -27,6 +27,7 @@ def take(request: HttpRequest, slug: str) -> HttpResponse:
         "shell": "surveys/alone/shell.html",
         "administration": administration,
         "study": study,
+        "survey_title": administration.name,
         "participant": participant,
     }
     if participant and participant.withdrawn_at:

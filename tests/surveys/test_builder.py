@@ -10,10 +10,11 @@ from surveys.checking import warnings_about
 from surveys.importing.files import read_survey
 from surveys.instruments import create_instrument, editing
 from surveys.models import Instrument
+from surveys.reading import beliefs
 from surveys.ready_made import pilot_surveys
 from surveys.scripting import answer_survey
 from tests.building import client_for, make_participant, make_staff, make_study, owner_of
-from tests.surveys.building import ask, block, make_instrument, survey_of, when
+from tests.surveys.building import PAPERS, ask, block, make_instrument, survey_of, when
 
 pytestmark = pytest.mark.django_db
 
@@ -113,6 +114,17 @@ def test_arranging_moves_over_page_breaks_and_refuses_to_break_logic():
     assert "its logic needs the question a" in client.get(url).text
     assert pages_after(duplicate="x") == [["a"], ["x", "q1", "why"]]
     assert pages_after(join_page="b.2") == [["a", "x", "q1", "why"]]
+
+
+def test_an_imported_slider_can_become_the_forecast():
+    slider = ask("s", "slider", rows=[{"id": "1", "label": ""}], html=True, min=0, max=100)
+    instrument = make_instrument(make_study(), block("b", slider, repeat={"over": "papers"}))
+    save(
+        client_for(owner_of(instrument.study)), instrument.get_absolute_url() + "parts/s/", type="probability"
+    )
+    survey, person = administer(instrument, "Use", PAPERS), make_participant(instrument.study)
+    answer_survey(survey, person, {"s@a": 0.4})
+    assert beliefs(survey) == {(person.pk, "a"): 0.4}
 
 
 def test_an_answered_version_never_changes():

@@ -14,7 +14,7 @@ from surveys.exports import LONG, erase_answers, wide_tables
 from surveys.reading import cells_in
 from surveys.scripting import answer_survey
 from surveys.summaries import by_question, summarise
-from surveys.tables import records_of
+from surveys.tables.records import records_of
 from tests.building import client_for, make_participant, make_staff, make_study, owner_of
 from tests.surveys.building import ask, block, make_administration, options, when
 
@@ -69,6 +69,7 @@ def test_only_people_s_own_words_are_free_text_and_they_stay_text():
         closed = [column for column in table.columns if column.privacy != Privacy.FREE_TEXT]
         assert "marker" in str(list(table.rows(study, table.columns)))
         assert "marker" not in str(list(table.rows(study, closed)))
+    assert [row["text"] for row in download(survey, "long")] == ["", "marker one", "'=marker()"]
     [row] = download(survey, "wide")
     assert [row[name] for name in ("m_x", "m_o", "m_h", "t", "order_choices_m")] == [
         "0",
@@ -94,7 +95,7 @@ def test_summaries():
         {"p": 1, "r": ["yes", "no"]},
     )
     records = list(records_of(survey.responses.all()))
-    p, m, r, _ = (summarise(cells, records) for cells in by_question(cells_in(survey)))
+    p, m, r, _ = summarise(by_question(cells_in(survey)), records)
     assert [bar.count for bar in p.parts[0].bars] == [0, 0, 0, 1, 0, 0, 0, 1, 0, 1]
     assert p.parts[0].figures[:3] == [("Mean", "66.7%"), ("SD", "35.1%"), ("Median", "70.0%")]
     assert ([bar.share for bar in m.parts[0].bars], m.counts) == ([1, 0.5], [("answered", 2), ("skipped", 1)])

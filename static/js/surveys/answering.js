@@ -17,6 +17,8 @@ function syncSlider(amount, source) {
 document.addEventListener("input", ({ target }) => {
   const question = target.closest(".question");
   if (!question) return;
+  (target.closest(".matrix-row, .box:has(.question-error)") ?? question).querySelector(".question-error")?.remove();
+  if (!question.querySelector(".question-error")) question.classList.remove("question-wrong");
   if (target.closest(".amount")) syncSlider(target.closest(".amount"), target);
   if (target.dataset.other && target.value) {
     const choice = document.getElementById(target.dataset.other);

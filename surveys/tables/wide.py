@@ -1,9 +1,8 @@
-"""An administration's responses as tables: long, wide, the orders shown, and the codebook."""
+"""The wide table, with one row for each person, and its codebook."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,122 +11,10 @@ from studies.exporting import Column, Privacy
 from surveys.cells import Cell, cell_key, rounds_of
 from surveys.definition import Block, Group, Kind, Question, SetField
 from surveys.describing import logic_in_words, questions_by_id
-from surveys.models import Administration, Response, ResponseState
+from surveys.models import Administration, Response
 from surveys.reading import cells_in
+from surveys.tables.records import ANSWERED, MEANINGS, NOT_SHOWN, Record, Row, records_of
 from surveys.wording import PIPE
-
-
-class Status(StrEnum):
-    ANSWERED = "answered"
-    SKIPPED = "skipped"
-    NOT_SHOWN = "not_shown"
-    WITHDRAWN = "withdrawn"
-    DECLINED = "declined"
-    NOT_REACHED = "not_reached"
-
-
-MEANINGS = {
-    Status.SKIPPED: "The person saw it and gave no answer.",
-    Status.NOT_SHOWN: "Logic or chance kept it from the person.",
-    Status.WITHDRAWN: "The person withdrew from the study before it, or had their answers erased.",
-    Status.DECLINED: "The person chose to skip the rest of the survey before it.",
-    Status.NOT_REACHED: "The person has not got this far, and may yet.",
-}
-ANSWERED, SKIPPED, NOT_SHOWN = Status.ANSWERED.value, Status.SKIPPED.value, Status.NOT_SHOWN.value
-_UNREACHED = {
-    ResponseState.FINISHED: Status.NOT_SHOWN,
-    ResponseState.DECLINED: Status.DECLINED,
-    ResponseState.ERASED: Status.WITHDRAWN,
-    ResponseState.STARTED: Status.NOT_REACHED,
-}
-Row = tuple[Any, ...]
-
-
-class Record:
-    """One response, as the tables need it."""
-
-    def __init__(self, values: dict[str, Any]) -> None:
-        self.number: int = values["participant__number"]
-        self.answers: dict[str, Any] = values["answers"]
-        self.orders: dict[str, list[str]] = values["orders"]
-        self.fields: dict[str, str] = values["fields"]
-        self.facts = values
-        state = values["state"]
-        has_left = state == ResponseState.STARTED and values["participant__withdrawn_at"]
-        self.state: str = Status.WITHDRAWN.value if has_left or state == ResponseState.ERASED else state
-        self.unreached = (Status.WITHDRAWN if has_left else _UNREACHED[state]).value
-        self._passed_over = set(values["passed_over"])
-
-    def seconds(self) -> int | None:
-        if self.state != ResponseState.FINISHED:
-            return None
-        return round((self.facts["finished_at"] - self.facts["started_at"]).total_seconds())
-
-    def why_missing(self, cell: Cell) -> str:
-        if cell.key in self.answers:
-            return SKIPPED
-        if self.unreached == NOT_SHOWN or cell.question_key in self._passed_over:
-            return NOT_SHOWN
-        return self.unreached if self.answers.keys().isdisjoint(cell.sibling_keys) else NOT_SHOWN
-
-
-def records_of(responses: QuerySet[Response]) -> Iterator[Record]:
-    facts = ("state", "started_at", "finished_at", "pages_done", "failed_checks")
-    person = ("participant__number", "participant__withdrawn_at")
-    rows = responses.order_by("pk").values(*facts, *person, "answers", "orders", "fields", "passed_over")
-    return map(Record, rows.iterator(1000))
-
-
-# Long: one row for each person and cell.
-
-LONG_COLUMNS = [
-    Column("survey", "The use of the instrument"),
-    Column("participant", "The pseudonym's number", privacy=Privacy.PARTICIPANT),
-    Column("question", "The question's name"),
-    Column("part", "The row's id; with _text, the words beside that choice or row"),
-    Column("item", "The paper, or the round, that a repeated question was about"),
-    Column("status", "answered, skipped, not_shown, withdrawn, declined or not_reached"),
-    Column(
-        "value", "The number, or the choices' codes; for a ranking, first to last; probabilities from 0 to 1"
-    ),
-    Column("label", "The choices' labels"),
-    Column("text", "The person's own words", privacy=Privacy.FREE_TEXT),
-]
-
-
-def _long_ending(cell: Cell) -> Callable[[Any], Row]:
-    if cell.holds_words:
-        return lambda value: (ANSWERED, None, None, value)
-    if not cell.question.choices:
-        return lambda value: (ANSWERED, value, None, None)
-    codes = cell.question.codes()
-    if cell.question.takes_one:
-        return {key: (ANSWERED, code, cell.labels[key], None) for key, code in codes.items()}.__getitem__
-    return lambda value: (
-        ANSWERED,
-        ";".join([str(codes[each]) for each in value]),
-        cell.readable(value),
-        None,
-    )
-
-
-def long_rows(administration: Administration, responses: QuerySet[Response]) -> Iterator[Row]:
-    cells = [
-        (cell, cell.key, (cell.question.column, cell.part, cell.round), _long_ending(cell))
-        for cell in cells_in(administration)
-    ]
-    for record in records_of(responses):
-        who, answers = (administration.name, record.number), record.answers
-        for cell, key, what, ending in cells:
-            value = answers.get(key)
-            yield (
-                who
-                + what
-                + ((record.why_missing(cell), None, None, None) if value is None else ending(value))
-            )
-
-
-# Wide: one row for each person.
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""An administration's responses as tables."""
