@@ -9,7 +9,7 @@ from django.utils import timezone
 from markets.audit import audit_event
 from markets.models import StandingOrder
 from markets.resolving import resolve, revealed
-from markets.stream import messages
+from markets.stream.snapshots import read_snapshots
 from markets.ticking import run_tick
 from studies.errors import Refused
 from tests.building import client_for, make_open_event, make_seat, market_of, order, owner_of, tick, wallet_of
@@ -41,7 +41,7 @@ def test_resolving_early_closes_the_market_first_and_shows_no_outcome():
     )
     assert (wallet_of(seat).holdings, wallet_of(seat, 1).holdings) == ({"1": 2}, {"1": 1})
     assert set(event.markets.values_list("position", "closed_tick")) == {(0, 2), (1, None)}
-    assert [each.get("closed") for each in messages.snapshot(seat)["markets"]] == [True, None]
+    assert [each.get("closed") for each in read_snapshots([seat])[0]["markets"]] == [True, None]
     assert not revealed(event.questions)
     audit_event(event)
 

@@ -12,6 +12,7 @@ from markets.models import StandingOrder
 from markets.seating import remove_seat
 from markets.standing.placing import set_standing_order
 from markets.stream import messages
+from markets.stream.snapshots import read_snapshots
 from markets.ticking import run_tick
 from studies.errors import Refused
 from tests.building import client_for, make_open_event, market_of, order, tick, wallet_of
@@ -62,7 +63,7 @@ def test_an_owner_who_has_since_spent_the_cash_stays_above_zero_and_is_told(monk
     assert wallet_of(seat).holdings == {"1": 3} and 0 <= wallet_of(seat).cash_micros < 500_000
     assert '"state":"cash"' in messages.part_for(sent[1], "hybrid", str(seat.pk))
     assert "standing" not in messages.part_for(sent[1], "hybrid", "0")
-    assert [each["state"] for each in messages.snapshot(seat)["standing"]] == ["cash"]
+    assert [each["state"] for each in read_snapshots([seat])[0]["standing"]] == ["cash"]
     audit_event(event)
 
 

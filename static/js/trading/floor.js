@@ -53,16 +53,18 @@ export class Floor {
   }
 
   #takeNews(news) {
-    // A snapshot's trades are older than its tick. The history that is loaded with it places them.
-    const mark = (id, ...trade) => news.type === "update" && this.market(id).markTrade(news.tick, ...trade);
+    // A snapshot also repeats old orders, which the history places on the chart.
+    const mark = ({ market, key, contract }, shares) => {
+      if (news.type === "update" || this.#waiting.has(key)) this.market(market).markTrade(news.tick, contract, shares);
+    };
     for (const quotes of news.markets ?? []) this.market(quotes.id).takeQuotes(quotes, news.tick);
     for (const wallet of news.wallets ?? []) this.market(wallet.market).takeWallet(wallet);
     for (const order of news.orders ?? []) {
-      if (order.state === "filled") mark(order.market, order.contract, order.shares);
+      if (order.state === "filled") mark(order, order.shares);
       if (order.state !== "queued" && this.#waiting.delete(order.key)) this.market(order.market).report(order);
     }
     for (const order of news.standing ?? []) {
-      if (order.state === "active") mark(order.market, order.contract, 1);
+      if (order.state === "active") mark(order, 1);
       this.market(order.market).standing?.take(order);
     }
   }

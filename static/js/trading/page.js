@@ -2,6 +2,9 @@ import { Stream } from "../stream.js";
 import { Floor } from "./floor.js";
 import { clockTime, fill, setText } from "./format.js";
 
+const MAX_GAP_TICKS = 5;
+const HISTORY_SPREAD_MS = 3000;
+
 const page = document.getElementById("trading");
 const floor = new Floor(page, (message) => stream.send(message));
 const { text, min_trades: needed } = floor.settings;
@@ -19,7 +22,10 @@ function onMessage(message) {
   const isNews = message.type === "update" || message.type === "snapshot";
   if (isNews && message.state !== "open" && message.state !== "paused") return location.reload();
   floor.hear(message);
-  if (message.type === "snapshot") loadHistory();
+  // One lost broadcast makes every page catch up at once, so a short gap is let go and the rest spread out.
+  if (message.type === "snapshot" && (!clock || message.tick - clock.tick > MAX_GAP_TICKS)) {
+    setTimeout(loadHistory, Math.random() * HISTORY_SPREAD_MS);
+  }
   if (isNews) {
     clock = message;
     render();
