@@ -133,8 +133,7 @@ def questions_in(
     """Each row's question, and its answer if it has one. A date without an offset is in `zone`."""
     first_rows: dict[str, int] = {}
     found = []
-    for written in table.rows:
-        row = _without_thousands_points(written)
+    for row in table.rows:
         values = {name: row.get(name, parse) for name, parse in PARSERS.items()}
         key = values["id"]
         if key is None:
@@ -147,20 +146,6 @@ def questions_in(
             row.refuse(str(error))
         found.append((spec, _answer_in(row, spec)))
     return found
-
-
-def _without_thousands_points(row: Row) -> Row:
-    """In a table that writes its decimals with commas, 12.000 is twelve thousand."""
-    plain = {
-        name: row.text(name).replace(".", "")
-        for name in ("low", "high", "outcome")
-        if re.fullmatch(r"[-−+]?[1-9]\d{0,2}\.\d{3}", row.text(name))
-    }
-    if not plain or "decimal comma" not in row.conventions():
-        return row
-    if "decimal point" in row.conventions():
-        row.refuse(f"{next(iter(plain))} could be read two ways, as the table has decimal commas and points")
-    return replace(row, cells=row.cells | plain)
 
 
 def _answer_in(row: Row, spec: QuestionSpec) -> Answer | None:

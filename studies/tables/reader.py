@@ -41,7 +41,7 @@ class Row:
         try:
             try:
                 value = parse(text)
-                if isinstance(value, float) and has_thousands_point(text, self.conventions):
+                if not isinstance(value, str) and has_thousands_point(text, self.conventions):
                     return parse(text.replace(".", ""))
                 return value
             except Ambiguous as doubt:
