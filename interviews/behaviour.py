@@ -112,7 +112,7 @@ class Behaviour:
     def notes(self) -> list[str]:
         return [
             _(
-                "Means over people, among those whose words were coded and who traded. A market ended on the "
+                "Means over people, among those in these transcripts who were in a market. A market ended on the "
                 "right side if the person's final shares paid more on the true outcome than on the average one. "
                 "A lower Brier score is better. The interval is Welch's. The groups were not assigned at random, "
                 "so a difference shows no cause."

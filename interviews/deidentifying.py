@@ -30,6 +30,9 @@ def suggested_replacements(transcript: Transcript, speakers: Sequence[Speaker]) 
     for speaker in speakers:
         own = speaker.interviewee and speaker.interviewee.participant_id
         new = f"[{pseudonym_of(speaker)}]" if transcript.kind == TranscriptKind.INTERVIEW else anybody
+        if speaker.label and transcript.revision and f"[{speaker.label}]" != new != anybody:
+            # An earlier review put their old pseudonym in the speech.
+            claimed[f"[{speaker.label}]"] = new
         for part in (*parts_of_name(speaker.label), *parts_of_name(signed_as.get(own, "") if own else "")):
             claimed[part] = new if claimed.get(part, new) == new else anybody
     addresses, numbers = contact_details_in("\n".join([transcript.text, *_memo_texts(transcript)]))

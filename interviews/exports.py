@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from interviews.erasing import cancel_interviews, erase_interviews, unlink_names
 from interviews.models import Code, Coding, Interview, InterviewState, Quote, Speaker, TranscriptKind
 from interviews.permissions import open_transcripts, quotable
-from participants.models import pseudonym
+from interviews.rewriting import spoken_turns
+from participants.models import Participant, pseudonym
 from studies.exporting import Column, ExportTable, Privacy, participant_column
 from studies.models import Study
 from studies.money import format_money
@@ -119,12 +120,29 @@ def guide_documents(study: Study) -> list[tuple[str, str]]:
     ]
 
 
+def own_words(participant: Participant) -> list[tuple[str, str]]:
+    """For the person themselves, whatever they allow: their turns of each transcript."""
+    speakers = Speaker.objects.filter(interviewee__participant=participant)
+    theirs = set(speakers.values_list("pk", flat=True))
+    transcripts = participant.study.transcripts.filter(pk__in=speakers.values("transcript")).order_by("pk")
+    return [
+        (
+            _("Your words in transcript %d") % number,
+            "\n\n".join(
+                x.text[turn.start : turn.end].strip() for turn, who in spoken_turns(x) if who.pk in theirs
+            ),
+        )
+        for number, x in enumerate(transcripts, 1)
+    ]
+
+
 def booked_participants(study: Study) -> list[int]:
     booked = Interview.objects.filter(guide__study=study, state=InterviewState.BOOKED)
     return list(booked.values_list("participant", flat=True))
 
 
 DOCUMENTS = [guide_documents]
+OWN_DOCUMENTS = [own_words]
 ERASERS = [erase_interviews]
 ON_WITHDRAWAL = [cancel_interviews]
 ON_CLOSING = [unlink_names]

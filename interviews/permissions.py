@@ -1,5 +1,6 @@
 """Which staff may do what, and what each interviewee allows. Opt-ins can change, so they are asked each time."""
 
+from collections.abc import Collection
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
@@ -23,6 +24,10 @@ def quotable(study: Study) -> QuerySet[Interviewee]:
     return study.interviewees.filter(
         Q(participant__in=opted_in(study, OptIn.QUOTING)) | Q(allows_quoting=True)
     )
+
+
+def may_be_quoted(coding: Coding, quotable_ids: Collection[int]) -> bool:
+    return any(quote.interviewee_id in quotable_ids for quote in coding.excerpt.quotes.all())
 
 
 def shareable(study: Study) -> QuerySet[Interviewee]:

@@ -32,7 +32,7 @@ def codebook_in(table: Table) -> Project:
         if not any(path):
             row.refuse("the code has no name")
         parent = _path(_cell(row, "parent"))
-        known = [each for each in project.codes if parent and each[-len(parent) :] == parent]
+        known = [each for each in project.codes if each[-len(parent) :] == parent] if parent else []
         path = (*(known[0] if known else parent), *path)
         if len(path) > MAX_DEPTH:
             row.refuse(f"codes are nested more than {MAX_DEPTH} deep")

@@ -15,7 +15,7 @@ def gather_codebook(study: Study) -> Project:
     project = Project(study.name)
     for branch in code_tree(study).values():
         code = branch.code
-        project.add_code(ProjectCode(code.name, branch.path, code.definition, code.colour))
+        project.codes[branch.path] = ProjectCode(code.name, branch.path, code.definition, code.colour)
     return project
 
 

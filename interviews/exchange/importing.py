@@ -26,8 +26,6 @@ from studies.staffing import lock_study
 from studies.tokens import hash_token
 from studies.trail import record
 
-MAX_CODES = 5000
-
 
 @dataclass
 class Tally:
@@ -40,8 +38,6 @@ class Tally:
 @transaction.atomic
 def import_codes(study: Study, project: Project) -> tuple[dict[Path, Code], int]:
     """Every code by its path, and how many are new. A code that is there keeps its definition and colour."""
-    if len(project.codes) > MAX_CODES:
-        raise Refused(_("The file has more than %s codes. Nothing was imported.") % f"{MAX_CODES:,}")
     lock_study(study)
     codes = {branch.path: branch.code for branch in code_tree(study).values()}
     before = len(codes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from interviews.text.characters import one_line
+from studies.errors import Refused
 
 Path = tuple[str, ...]
 """A code's name, after those of the codes that it is under."""
@@ -13,6 +14,7 @@ Path = tuple[str, ...]
 PATH_SEPARATOR = " › "
 MAX_NAME = 200
 MAX_DEPTH = 12
+MAX_CODES = 5000
 
 
 @dataclass
@@ -68,6 +70,8 @@ class Project:
     def add_code(self, code: ProjectCode) -> ProjectCode:
         """A repeated code is one code, with whatever either says."""
         known = self.codes.setdefault(code.path, code)
+        if len(self.codes) > MAX_CODES:
+            raise Refused(f"The file has more than {MAX_CODES:,} codes. Nothing was imported.")
         known.definition, known.colour = known.definition or code.definition, known.colour or code.colour
         return known
 

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable
 from datetime import UTC
+from itertools import count
 from typing import IO
 from xml.etree.ElementTree import Element, SubElement, tostring
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -54,6 +55,8 @@ def write_qdpx(project: Project, file: IO[bytes], utf16: bool = False) -> None:
 class _ProjectWriter:
     def __init__(self, archive: ZipFile, origin: str) -> None:
         self.archive, self.origin = archive, origin
+        stem = str(uuid.uuid4()).upper()[:-8]
+        self.guids = (f"{stem}{number:08X}" for number in count())
         self.notes = Element("Notes")
         self.users: dict[str, str] = {}
         self.codes: dict[Path, str] = {}
@@ -83,7 +86,7 @@ class _ProjectWriter:
         return {"creatingUser": self.users[name]} if name else {}
 
     def _add_text(self, parent: Element, tag: str, name: str, text: str) -> Element:
-        guid = _new_guid()
+        guid = next(self.guids)
         self.archive.writestr(f"sources/{guid}.txt", text)
         return SubElement(parent, tag, guid=guid, name=one_line(name), plainTextPath=f"internal://{guid}.txt")
 
@@ -94,7 +97,7 @@ class _ProjectWriter:
             selection = SubElement(
                 source,
                 "PlainTextSelection",
-                guid=_new_guid(),
+                guid=next(self.guids),
                 name=" ".join(document.text[each.start : min(each.end, each.start + 60)].split()),
                 startPosition=str(ruler.position(each.start)),
                 endPosition=str(ruler.position(each.end)),
@@ -106,9 +109,9 @@ class _ProjectWriter:
 
     def _add_codings(self, parent: Element, codings: Iterable[AppliedCode]) -> None:
         for applied in codings:
-            coding = SubElement(parent, "Coding", self._by(applied.coder), guid=_new_guid())
+            coding = SubElement(parent, "Coding", self._by(applied.coder), guid=next(self.guids))
             if applied.at:
-                coding.set("creationDateTime", f"{applied.at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}")
+                coding.set("creationDateTime", applied.at.astimezone(UTC).isoformat()[:19] + "Z")
             SubElement(coding, "CodeRef", targetGUID=self.codes[applied.path])
 
     def add_notes(self, parent: Element, notes: Iterable[Note]) -> None:
@@ -116,7 +119,3 @@ class _ProjectWriter:
             element = self._add_text(self.notes, "Note", note.text[:40], note.text)
             element.attrib.update(self._by(note.author))
             SubElement(parent, "NoteRef", targetGUID=element.attrib["guid"])
-
-
-def _new_guid() -> str:
-    return str(uuid.uuid4()).upper()

@@ -1,16 +1,17 @@
-from collections.abc import Collection
 from typing import Any
 
 from django import template
 from django.db.models import QuerySet
 
-from interviews.models import Coding, Interview
+from interviews.models import Interview
 from interviews.models.scheduling import PENDING
+from interviews.permissions import may_be_quoted
 from participants.models import OptIn
 from studies.models import User
 from studies.tables.formats import Sheet, printed
 
 register = template.Library()
+register.filter(may_be_quoted)
 
 
 @register.simple_tag
@@ -19,11 +20,6 @@ def invitations_of(user: User) -> QuerySet[Interview]:
         participant__user=user, participant__permissions__opt_in=OptIn.INTERVIEW, state__in=PENDING
     )
     return mine.select_related("guide__study", "slot").order_by("pk")
-
-
-@register.filter
-def may_be_quoted(coding: Coding, quotable_ids: Collection[int]) -> bool:
-    return any(quote.interviewee_id in quotable_ids for quote in coding.excerpt.quotes.all())
 
 
 @register.inclusion_tag("interviews/sheet.html")

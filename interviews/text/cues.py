@@ -23,7 +23,7 @@ from studies.tables.reader import decode_text
 
 MAX_FILE_BYTES = 30 * MB
 MAX_CHARACTERS = 2_000_000
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(r"</?(?:v|c|i|b|u|ruby|rt|lang|font)(?:[.\s][^<>]*)?>|<[\d:.]{8,}>|\{\\an\d\}")
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _UNPADDED = re.compile(r":\d(?!\d)")
@@ -50,8 +50,10 @@ def cues_in(text: str, name: str) -> list[Cue]:
     if len(text) > MAX_CHARACTERS:
         raise Refused(f"{name} has more than {MAX_CHARACTERS:,} characters. Split it into several files.")
     if "\x00" in text.rstrip("\x00"):
-        raise Refused(f"{name} is not a transcript. Give a .vtt, .srt, .docx or .txt file.")
-    lines = [line.strip() for line in unicodedata.normalize("NFC", clean(text)).split("\n")]
+        raise Refused(f"{name} holds binary data. Give a .vtt, .srt, .docx or .txt file.")
+    lines = [
+        line.strip() for line in unicodedata.normalize("NFC", clean(text).replace("\xa0", " ")).split("\n")
+    ]
     is_vtt = next(filter(None, lines), "").startswith("WEBVTT")
     if is_vtt or any(TIME_RANGE.match(line) for line in lines):
         cues = _timed_cues(lines, is_vtt, name)
@@ -98,7 +100,7 @@ def _blocks(lines: list[str], is_vtt: bool, name: str) -> list[tuple[str, list[s
         if times := TIME_RANGE.match(line):
             blocks.append((times[1], []))
             in_note = False
-        elif re.match(r"[\d:.,]*\d:[\w:.,]* *-->", line):
+        elif re.match(r"[\d:.,]*\d:[\w:.,]* *-->", line[:40]):
             raise Refused(f'{name}, line {number + 1}: the times in "{line[:60]}" cannot be read.')
         elif not line:
             in_note = False

@@ -69,7 +69,7 @@ def name_edits(text: str, replacements: Mapping[str, str], within: Iterable[Span
         return []
     # What is in square brackets already stands for a name, and is stepped over.
     done = [re.escape(fold(new)) for new in set(by_key.values()) if new.startswith("[")]
-    pattern = re.compile("|".join([*done, *(f"({_pattern(key)})" for key in keys)]))
+    pattern = re.compile("|".join([*(f"({_pattern(key)})" for key in keys), *done]))
     edits = []
     for start, end in within:
         for found in pattern.finditer(folded, start, end):

@@ -21,8 +21,13 @@ from interviews.text.headings import (
 
 UNKNOWN_SPEAKER = "Unknown speaker"
 CAPTION_PARAGRAPH_SECONDS = 30
+_STOPS, _CLOSERS = ".!?…", r"\"'”’)\]"
+_ABBREVIATION = "|".join(
+    rf"(?<=\b{each})" for each in ("(?:Dr|Mr|Ms|vs|al)", "Mrs", "Prof", r"e\.g", r"i\.e")
+)
 _SENTENCE = re.compile(
-    r"[^\s](?:[^.!?…。！？\n]+|[.!?…]+[\"'”’)\]]*(?=[^\s.!?…\"'”’)\]]))*[.!?…。！？]*[\"'”’)\]]*"
+    rf"\S(?:[^{_STOPS}。！？\n]+|[{_STOPS}]+[{_CLOSERS}]*(?=[^\s{_STOPS}{_CLOSERS}])|(?=\.)(?:{_ABBREVIATION})\.)*"
+    rf"[{_STOPS}。！？]*[{_CLOSERS}]*"
 )
 _LETTER = re.compile(r"\w")
 

@@ -19,12 +19,12 @@ from interviews.permissions import (
     CODERS,
     LEADS,
     REVIEWERS,
+    may_be_quoted,
     quotable,
     visible_codings,
     visible_memos,
     without_text,
 )
-from interviews.templatetags.interviews import may_be_quoted
 from interviews.views.requests import number_in
 from studies.access import current_user, holds, roles_in, staff_with
 from studies.errors import Refused

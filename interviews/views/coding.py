@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from interviews import coding
 from interviews.codebook import code_tree
 from interviews.forms.coding import ActionForm
-from interviews.models import Coder, Coding, Memo, Transcript
+from interviews.models import Coder, Coding, Excerpt, Memo, Transcript
 from interviews.permissions import CODERS, LEADS, open_transcripts, visible_codings, visible_memos
 from interviews.rewriting import spoken_turns
 from interviews.text.turns import lines_in
@@ -33,7 +33,7 @@ def _lines(transcript: Transcript) -> list[dict[str, Any]]:
     ]
 
 
-def _bare_excerpts(transcript: Transcript) -> Any:
+def _bare_excerpts(transcript: Transcript) -> QuerySet[Excerpt]:
     marked = Exists(Coding.objects.filter(excerpt=OuterRef("pk"))) | Exists(
         Memo.objects.filter(excerpt=OuterRef("pk"))
     )
@@ -44,8 +44,9 @@ def _state(request: HttpRequest, study: Study, transcript: Transcript) -> dict[s
     """All that this person may see of the coding of one transcript."""
     user, is_lead = current_user(request), holds(roles_in(request), LEADS)
     codings, memos = defaultdict(list), defaultdict(list)
-    mine = visible_codings(study, user).filter(excerpt__transcript=transcript).order_by("pk")
-    for excerpt, pk, code, name, owner, verdict in mine.values_list(
+    tree = code_tree(study)
+    shown = visible_codings(study, user).filter(excerpt__transcript=transcript, code__in=tree).order_by("pk")
+    for excerpt, pk, code, name, owner, verdict in shown.values_list(
         "excerpt", "pk", "code", "coder__name", "coder__user", "verdict"
     ):
         rights = {"isMine": owner == user.pk, "mayRemove": is_lead or owner == user.pk}
@@ -66,7 +67,7 @@ def _state(request: HttpRequest, study: Study, transcript: Transcript) -> dict[s
                 "colour": x.code.colour,
                 "definition": x.code.definition,
             }
-            for pk, x in code_tree(study).items()
+            for pk, x in tree.items()
         ],
         "excerpts": [
             {"id": pk, "start": start, "end": end, "codings": codings[pk], "memos": memos[pk]}
@@ -101,7 +102,7 @@ def _act(request: HttpRequest, study: Study, transcript: Transcript, coder: Code
     user, is_lead = current_user(request), holds(roles_in(request), LEADS)
     codings = visible_codings(study, user).filter(excerpt__transcript=transcript)
     memos = visible_memos(study, user).filter(transcript=transcript)
-    removable = {
+    removable: dict[str, QuerySet[Any]] = {
         "remove-coding": codings if is_lead else codings.filter(coder=coder),
         "remove-memo": memos if is_lead else memos.filter(author=coder),
         "remove-excerpt": _bare_excerpts(transcript),

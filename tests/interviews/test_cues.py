@@ -100,9 +100,9 @@ def test_a_speakers_cues_join_into_one_turn():
 
 
 def test_a_sentence_does_not_end_inside_a_number():
-    text = "A: It was .05, or 0.5! “Really?” Yes…\nNo"
+    text = "A: It was .05, or 0.5 to Dr. Test! “Really?” Yes…\nNo"
     found = [text[start:end] for start, end in sentences_in(text, turns_in(text, ["A"]))]
-    assert found == ["It was .05, or 0.5!", "“Really?”", "Yes…", "No"]
+    assert found == ["It was .05, or 0.5 to Dr. Test!", "“Really?”", "Yes…", "No"]
 
 
 @given(

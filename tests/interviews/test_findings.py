@@ -11,9 +11,12 @@ from interviews.behaviour import Behaviour, welch_interval
 from interviews.findings import Findings
 from interviews.models import Coding
 from markets.resolving import resolve
+from markets.settlement import draw_paying_market, settle_event
 from participants.consent import set_opt_ins
 from participants.models import OptIn
 from studies.models import Role
+from surveys.ready_made import pilot_surveys
+from surveys.scripting import answer_survey
 from tests.building import (
     client_for,
     make_open_event,
@@ -55,7 +58,7 @@ def test_a_theme_counts_people_by_their_own_words():
         ("strategy › number", "5 of 8 participants", 6),
         ("trading", "2 of 8 participants", 2),
     ]
-    assert list(findings.passages[number.pk].values()) == [2, 1, 1, 1, 1]
+    assert [findings.passages[number.pk][person] for person in findings.people] == [2, 1, 1, 1, 1, 0, 0, 0]
     together = findings.co_occurrence()
     assert (
         together[number.pk, trading.pk],
@@ -92,21 +95,30 @@ def test_quotes_are_tagged_and_come_only_from_those_who_allow_it_now():
 
 
 def test_a_code_is_set_against_accuracy_and_profit():
-    event, seats = make_open_event(traders=4, duration_ticks=3)
-    study = event.study
+    study = make_study()
+    event, seats = make_open_event(
+        4, study=study, duration_ticks=3, min_trades=0, pre_instrument=pilot_surveys(study)[0]
+    )
+    for seat, belief in zip(seats, (0.9, 0.7, 0.5, 0.5), strict=True):
+        answer_survey(event.pre_survey, seat.participant, {("probability", event.questions[0].key): belief})
     for seat, side in zip(seats, ("yes", "yes", "yes", "no"), strict=True):
         order(seat, contract=side)
     tick(event, 3)
     resolve(event.questions[0], 1, by=None)
+    resolve(event.questions[1], None, by=None)
+    draw_paying_market(event, by=None)
+    settle_event(event, by=None)
     transcripts = [interview_of(study, seat.participant) for seat in seats]
     for transcript in transcripts[:2]:
         coding = code_words(transcript, "I had", "number")
 
-    accuracy, _, profit, _, trades = Behaviour(Findings(study, "interview")).rows(coding.code_id)
+    accuracy, brier, profit, earnings, trades = Behaviour(Findings(study, "interview")).rows(coding.code_id)
     assert list(map(str, accuracy[1:6])) == ["100%", "2", "50%", "2", "50%"]
     spent = [wallet_of(seat).endowment_micros - wallet_of(seat).cash_micros for seat in seats]
     assert float(profit[1].value) == pytest.approx(1 - sum(spent[:2]) / 2e6, abs=1e-6)
     assert float(profit[3].value) == pytest.approx(0.5 - sum(spent[2:]) / 2e6, abs=1e-6)
+    assert (brier[1].value, brier[3].value) == pytest.approx((0.05, 0.25))
+    assert float(earnings[1].value - profit[1].value) == pytest.approx(25, abs=2e-6)
     assert trades[1].value == 0.5
     url = reverse("code_against_behaviour", args=[study.pk])
     assert "100%" in client_for(make_staff(study, Role.ANALYST)).get(url).text

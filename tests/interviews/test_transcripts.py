@@ -3,10 +3,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from interviews.coding import add_memo, coder_for
+from interviews.deidentifying import release, suggested_replacements
 from interviews.erasing import unlink_names
-from interviews.exports import TABLES
+from interviews.exports import TABLES, own_words
 from interviews.findings import Findings
-from interviews.models import Excerpt, Memo, Quote, Transcript, UndoStep
+from interviews.models import Excerpt, Interviewee, Memo, Quote, Transcript, UndoStep
 from interviews.text.cues import cues_in
 from interviews.transcripts import add_answers, add_transcript, correct_transcript, waiting_answers
 from participants.consent import set_opt_ins
@@ -76,6 +77,22 @@ def test_a_transcript_needs_consent_to_a_recording_for_as_long_as_it_is_used():
     assert "Recording no longer allowed" in client.get(reverse("transcripts", args=[study.pk])).text
 
 
+def test_a_second_review_can_give_the_words_to_someone_else():
+    study = make_study()
+    transcript = make_transcript(study, make_participant(study, name="Zoë Marker"), TALK)
+    code_words(transcript, "told me", "advice")
+    speakers = list(transcript.speakers.order_by("pk"))
+    speakers[1].interviewee = Interviewee(study=study, participant=make_participant(study))
+    release(transcript, speakers, suggested_replacements(transcript, speakers), transcript.revision, by=None)
+    assert (
+        "Participant 1" not in transcript.name + transcript.text
+        and "Hello [Participant 2]" in transcript.text
+    )
+    assert [(str(quote.interviewee), quote.text) for quote in Quote.objects.all()] == [
+        ("Participant 2", "told me")
+    ]
+
+
 def test_a_correction_moves_excerpts_and_asks_before_it_loses_one():
     study = make_study()
     transcript = make_transcript(study, make_participant(study), "Q: Why?\nA: I bet agenst it.\nQ: The end.")
@@ -140,6 +157,7 @@ def test_the_studys_tables_hold_words_only_from_those_who_allow_quoting():
     for words, opt_ins in (("OPEN", OptIn.values), ("SECRET", [OptIn.RECORDING, OptIn.SHARING])):
         person = make_participant(study, opt_ins)
         code_words(make_transcript(study, person, f"Q: Why?\nA: It is {words}."), words, "reason")
+    assert [text for _, text in own_words(person)] == ["Participant 2: It is SECRET."]
     rows = {table.name: list(table.rows(study, table.columns)) for table in TABLES}
     assert [(row[0], row[2]) for row in rows["codings"]] == [(1, "reason"), (2, "reason")]
     assert [row[2] for row in rows["transcripts"]] == ["Interviewer: Why?\nParticipant: It is OPEN."]
