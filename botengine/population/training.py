@@ -37,7 +37,9 @@ def train(
     design: Design = "default",
     credit: str = "",
     progress: Progress = ignore_progress,
+    with_scores: bool = True,
 ) -> Population:
+    """Scoring trains ten more populations, and does not change this one."""
     check_outcomes(table)
     cases, name = Cases.of(table.claims, table.outcomes), table.source.name
     random = np.random.default_rng(seed)
@@ -62,6 +64,8 @@ def train(
     by_paper, by_discipline = cases.paper_folds(FOLDS, random), cases.discipline_folds(FOLDS)
     if by_discipline.max() + 1 < MIN_DISCIPLINES:
         by_discipline[:] = 0
+    if not with_scores:
+        by_paper[:] = by_discipline[:] = 0
     forecasts = held_out(by_paper)
     is_real = np.isin(cases.outcomes, (0, 1))
     names = [feature.name for feature in fit.encoder.features]
