@@ -62,5 +62,5 @@ def merge(from_paper: Findings, from_services: Findings) -> Findings:
 def describe_test(test: dict[str, Any]) -> str:
     """As a paper would print it, with the recomputed p-value."""
     degrees = ", ".join(str(df) for df in (test["df1"], test["df2"]) if df)
-    name = test["type"].replace("chi2", "χ²") + (f"({degrees})" if degrees else "")
+    name = test["type"] + (f"({degrees})" if degrees else "")
     return f"{name} {test['relation']} {test['value']:g}, p {OPPOSITE[test['relation']]} {test['p']:.2g}"

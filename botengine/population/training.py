@@ -123,6 +123,8 @@ def _score(cases: Cases, folds: Integers, forecasts: Floats) -> HeldOut | None:
         return None
     real = cases.where(is_real)
     bots, logistic, base_rate = (_marks(real, column) for column in forecasts[is_real].T)
+    # A base rate ranks nothing; its AUC would show only how the folds differ.
+    base_rate = base_rate.model_copy(update={"auc": None})
     return HeldOut(
         folds=int(folds.max()) + 1, claims=len(real), bots=bots, logistic=logistic, base_rate=base_rate
     )

@@ -20,6 +20,7 @@ from studies.errors import Refused
 from studies.jobs import start_job
 from studies.models import Role, Study
 from studies.tables.writer import write_csv
+from studies.trail import record
 
 
 def _claim(study: Study, question_id: int) -> Question:
@@ -51,7 +52,7 @@ def features(request: HttpRequest, study: Study, question_id: int) -> HttpRespon
         "dossier": dossier,
         "claim": dossier.claim(),
         "groups": [(title, [rows[name] for name in group]) for title, group in GROUPS],
-        "tests": [test | {"text": describe_test(test)} for test in dossier.tests],
+        "tests": [test | {"text": describe_test(test).replace("chi2", "χ²")} for test in dossier.tests],
         "form": LookUpForm(initial={"as_of": dossier.kept.as_of} if dossier.kept.as_of else None),
     }
     return render(request, "botengine/features.html", context)
@@ -138,6 +139,7 @@ def download_table(request: HttpRequest, study: Study) -> HttpResponse:
         ]
         for dossier, claim in zip(dossiers, claims, strict=True)
     )
+    record(study, current_user(request), "exported", what="features")
     headers = {"Content-Disposition": 'attachment; filename="claims-with-features.csv"'}
     response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers=headers)
     write_csv(response, [*PARSERS, *extras, "outcome"], rows)  # type: ignore[arg-type]

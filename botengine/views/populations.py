@@ -79,6 +79,7 @@ def download(request: HttpRequest, study: Study, population_id: int | None = Non
     entry = _entry(study, population_id)
     name = f"{slugify(entry.name if entry else 'shipped') or 'population'}.json"
     headers = {"Content-Disposition": str(content_disposition_header(True, name))}
+    record(study, current_user(request), "exported", what="population")
     content = entry.stored.content if entry else SHIPPED.read_bytes()
     return HttpResponse(content, "application/json", headers=headers)
 
