@@ -5,6 +5,7 @@ python -m benchmarks.bots_speed
 
 import io
 import itertools
+import os
 import string
 import subprocess
 import sys
@@ -56,12 +57,12 @@ def write_paper(path: Path) -> None:
             pdf.savefig(figure)
 
 
-def seconds_of_command(*arguments: object) -> float:
+def time_of_command(*arguments: object) -> str:
     """Start-up included."""
-    start = time.perf_counter()
+    start, before = time.perf_counter(), sum(os.times()[2:4])
     manage = Path(__file__).parent.parent / "manage.py"
     subprocess.run([sys.executable, manage, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return f"{time.perf_counter() - start:.1f} s, {sum(os.times()[2:4]) - before:.1f} s of CPU"
 
 
 def cost_of_training(claims: int) -> tuple[float, float]:
@@ -88,7 +89,7 @@ def main() -> None:
             (f"price_claims, {PRICED_CLAIMS} claims of 7,200 ticks", 10, ["price_claims", bots, new]),
             (f"extract_features, {PAGES} pages", 3, ["extract_features", paper, "--json"]),
         ):
-            print(f"{label}: {seconds_of_command(*arguments):.1f} s (target {target} s)")
+            print(f"{label}: {time_of_command(*arguments)} (target {target} s)")
         # So that the next figures leave out loading SciPy.
         train(read_claims_at(new), with_scores=False)
     small, large = cost_of_training(TRAINING_CLAIMS), cost_of_training(10 * TRAINING_CLAIMS)

@@ -111,7 +111,7 @@ def _read_paper(question: Question) -> None:
             reading, error = read_paper(read_pdf(file, _("The paper"))), ""
     except Refused as refusal:
         reading, error = PaperReading({}, [], ""), str(refusal)
-    found = {
+    found: dict[str, Any] = {
         "paper_name": question.paper.name,
         "paper_error": error,
         "from_paper": reading.findings,

@@ -56,7 +56,7 @@ class EventBotsForm(forms.Form):
         super().__init__(data, initial=initial)
         # A copied event, or one whose population has left the study's list, can keep what it has.
         self.names = {bots.stored_id: bots.name} if bots.stored_id else {}
-        self.names |= dict(study.populations.order_by("pk").values_list("stored_id", "name"))
+        self.names |= {each.stored_id: each.name for each in study.populations.order_by("pk")}
         choices = [
             (sha256, name or _("Shipped, as in the original event")) for sha256, name in self.names.items()
         ]

@@ -83,7 +83,8 @@ def add_population(study: Study, population: Population, name: str, by: User | N
         "brier": card.by_paper and card.by_paper.bots.brier,
     }
     sha256 = _store(population.to_json())
-    entry = StudyPopulation.objects.update_or_create(study=study, stored_id=sha256, defaults=summary)[0]
+    stored = StoredPopulation.objects.only("sha256").get(sha256=sha256)
+    entry = StudyPopulation.objects.update_or_create(study=study, stored=stored, defaults=summary)[0]
     record(study, by, "population added", population=sha256)
     return entry
 

@@ -88,11 +88,11 @@ def _statistics(paper: PaperText, results: list[Result]) -> Findings:
     ]
     if not p_values:
         return {}
-    (smallest, sign, *span), largest = min(p_values), max(p_values)
+    (smallest, sign, start, end), largest = min(p_values), max(p_values)
     significant = sum(p < ALPHA if sign == 0 else sign < 0 and p <= ALPHA for p, sign, _, _ in p_values)
     return {
-        "smallest_p": paper.finding(smallest, *span),
-        "p_sign": paper.finding(sign, *span, margin=0),
+        "smallest_p": paper.finding(smallest, start, end),
+        "p_sign": paper.finding(sign, start, end, margin=0),
         "p_range": paper.finding(largest[0] - smallest, *largest[2:]),
         "tests_reported": {"value": len(p_values), "source": "paper"},
         "tests_significant": {"value": significant, "source": "paper"},

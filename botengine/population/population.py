@@ -95,8 +95,14 @@ class Population:
         return {"design": self.design, "purses": purses, **terms}
 
     def to_json(self) -> str:
-        parts = vars(self) | {"bots": self.bots.genes()}
-        return _File(**{name: parts[name] for name in self.__dataclass_fields__}).model_dump_json() + "\n"
+        file = _File(
+            design=self.design,
+            card=self.card,
+            encoder=self.encoder,
+            bots=self.bots.genes(),
+            papers=self.papers,
+        )
+        return file.model_dump_json() + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes, name: str) -> "Population":

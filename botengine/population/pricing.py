@@ -1,6 +1,6 @@
 """Bots-only markets, on the live tick's own engine."""
 
-from botengine.population.population import Abstention, Population
+from botengine.population.population import Population
 from botengine.population.trader import PopulationTrader
 from markets.claims import Claim
 from markets.engine.lmsr import Book
@@ -18,8 +18,8 @@ def default_sizing(people: int = PILOT_PEOPLE, ticks: int = PILOT_TICKS, bots_sh
 
 
 def open_pit(population: Population | None, claim: Claim, sizing: Sizing, seed: int = 0) -> Pit:
-    spec = population and population.spec_for(claim, sizing, SHARE_MICROS, seed)
-    crowds = [] if spec is None or isinstance(spec, Abstention) else [Crowd(PopulationTrader(spec))]
+    spec = population.spec_for(claim, sizing, SHARE_MICROS, seed) if population else None
+    crowds = [Crowd(PopulationTrader(spec))] if isinstance(spec, dict) else []
     return Pit(Book([0, 0], sizing.liquidity, SHARE_MICROS), crowds)
 
 

@@ -61,9 +61,10 @@ class PublishedBots:
             # A bot that buys at the opening price goes on until the price passes its belief.
             return cash / own * ((np.maximum(belief, sigmoid(opinions)) >= 0.5) & (belief > own)), own
 
-        price = clearing_price(
-            lambda at: np.bincount(markets, shares_at(at)[0] * (2 * side - 1), count), count
-        )
+        def demand(price: Floats) -> Floats:
+            return np.bincount(markets, shares_at(price)[0] * (2 * side - 1), count).astype(float)
+
+        price = clearing_price(demand, count)
         shares, own = shares_at(price)
         payoff = np.where(side == 1, outcomes[markets], 1 - outcomes[markets])
         opens = np.bincount(markets, opinions > 0, count) > 0

@@ -17,7 +17,8 @@ def look_up(service: Service, doi: str, as_of: date) -> Values | None:
     paper = service.get(f"/paper/DOI:{doi}", {"fields": "authors"})
     if paper is None:
         return None
-    path, dated = f"/paper/{paper['paperId']}", {}
+    path = f"/paper/{paper['paperId']}"
+    dated: dict[str, int] = {}
     if references := _items(service, f"{path}/references", "intents,isInfluential"):
         dated |= _tally(references, "references")
         influential = [each for each in references if each.get("isInfluential")]
