@@ -162,6 +162,10 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "markets.api.errors.document_errors",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "EventState": "markets.models.EventState",
         "OrderState": "markets.models.OrderState",

@@ -17,3 +17,5 @@ urlpatterns = [
     path("api/", include("markets.api.urls")),
     path("accounts/", include("allauth.urls")),
 ]
+
+handler404 = "markets.api.errors.not_found"

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from studies.rate_limits import is_over_limit
@@ -42,4 +42,4 @@ class RateLimits(MiddlewareMixin):
         else:
             return None
         text = "Too many requests. Try again in a minute."
-        return HttpResponse(text, "text/plain", 429, headers={"Retry-After": "60"}) if is_over else None
+        return JsonResponse({"detail": text}, status=429, headers={"Retry-After": "60"}) if is_over else None

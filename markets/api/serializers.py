@@ -10,6 +10,8 @@ from studies.errors import Refused
 MAX_QUOTED_SHARES = 10**6
 _LEVEL = "The price of yes; with more outcomes, the mean outcome number, scaled to run from 0 to 1."
 
+MAX_NUMBER = 2**31 - 1
+
 
 class EventSerializer(serializers.ModelSerializer[Event]):
     ticks_left = serializers.IntegerField()
@@ -138,7 +140,7 @@ class ContractSerializer(serializers.Serializer[Any]):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         has_ends = attrs.get("low") is not None or attrs.get("high") is not None
         if has_ends == ("contract" in attrs):
-            raise serializers.ValidationError({"contract": "Give either a contract, or low, high or both."})
+            raise Refused("Give either a contract, or low, high or both.")
         return attrs
 
     def contract_in(self, question: Question | None) -> str:
@@ -246,7 +248,3 @@ class StatisticsSerializer(serializers.Serializer[dict[str, object]]):
     traders = serializers.IntegerField()
     traders_at_minimum = serializers.IntegerField()
     markets = MarketStatisticsSerializer(many=True)
-
-
-class ErrorSerializer(serializers.Serializer[dict[str, str]]):
-    detail = serializers.CharField()

@@ -19,8 +19,9 @@ from markets.settlement import attendees
 from markets.standing.placing import set_standing_order, stop_standing_order
 from markets.trading import cancel_order, order_request, place_order
 
-_EVENT = OpenApiParameter("event", int, description="Only this event's.")
-_MARKET = OpenApiParameter("market", int, description="Only this market's.")
+_NUMBER = {"type": "integer", "minimum": 0, "maximum": serializers.MAX_NUMBER}
+_EVENT = OpenApiParameter("event", _NUMBER, description="Only this event's.")
+_MARKET = OpenApiParameter("market", _NUMBER, description="Only this market's.")
 
 
 class Pages(pagination.CursorPagination):
@@ -40,15 +41,20 @@ class Resource(viewsets.ReadOnlyModelViewSet[Any]):
     def caller(self) -> Caller:
         return cast(Caller, self.request.auth)
 
+    def number_in_query(self, name: str) -> int:
+        field = IntegerField(min_value=0, max_value=serializers.MAX_NUMBER)
+        try:
+            return field.run_validation(self.request.query_params.get(name))
+        except exceptions.ValidationError as error:
+            raise exceptions.ValidationError({name: error.detail}) from error
+
     def get_queryset(self) -> QuerySet[Any]:
         if getattr(self, "swagger_fake_view", False):
             return cast(QuerySet[Any], self.queryset)
         rows = getattr(self.caller, self.visible)()
         for parameter, lookup in self.filters.items():
-            if value := self.request.query_params.get(parameter):
-                rows = rows.filter(
-                    **{lookup: IntegerField(min_value=0, max_value=2**62).run_validation(value)}
-                )
+            if parameter in self.request.query_params:
+                rows = rows.filter(**{lookup: self.number_in_query(parameter)})
         return rows
 
 
@@ -57,7 +63,7 @@ class Events(Resource):
 
     queryset, visible, serializer_class = Event.objects.none(), "events", serializers.EventSerializer
 
-    @extend_schema(responses={200: serializers.StatisticsSerializer, 403: serializers.ErrorSerializer})
+    @extend_schema(responses={200: serializers.StatisticsSerializer})
     @action(detail=True)
     def statistics(self, request: Request, pk: str) -> Response:
         """Activity in every arm. For staff only, because it tells the bots' trades from people's."""
@@ -95,7 +101,7 @@ class Markets(Resource):
         return self.get_paginated_response(serializers.PricePointSerializer(page, many=True).data)
 
     @extend_schema(
-        parameters=[OpenApiParameter("tick", int, required=True)], responses=serializers.PricesSerializer
+        parameters=[OpenApiParameter("tick", _NUMBER, required=True)], responses=serializers.PricesSerializer
     )
     @action(detail=True)
     def prices(self, request: Request, pk: str) -> Response:
@@ -107,7 +113,7 @@ class Markets(Resource):
 
     @extend_schema(
         parameters=[serializers.QuoteRequestSerializer],
-        responses={200: serializers.QuoteSerializer, 409: serializers.ErrorSerializer},
+        responses={200: serializers.QuoteSerializer},
     )
     @action(detail=True)
     def quote(self, request: Request, pk: str) -> Response:
@@ -172,7 +178,7 @@ class StandingOrders(OwnOrders):
 
     @extend_schema(
         request=serializers.NewStandingOrderSerializer,
-        responses={202: serializers.StandingOrderSerializer, 409: serializers.ErrorSerializer},
+        responses={202: serializers.StandingOrderSerializer},
     )
     def create(self, request: Request) -> Response:
         """Buy one share a tick towards a probability. It replaces your standing order in that market."""
@@ -196,14 +202,14 @@ class Orders(OwnOrders):
 
     @extend_schema(
         request=serializers.NewOrderSerializer,
-        responses={202: serializers.OrderSerializer, 409: serializers.ErrorSerializer},
+        responses={202: serializers.OrderSerializer},
     )
     def create(self, request: Request) -> Response:
         """Queue an order. The next tick fills all of it, or refuses it."""
         order = place_order(order_request(self._seat(), self._terms(serializers.NewOrderSerializer)))
         return Response(serializers.OrderSerializer(order).data, status=202)
 
-    @extend_schema(responses={200: serializers.OrderSerializer, 409: serializers.ErrorSerializer})
+    @extend_schema(responses={200: serializers.OrderSerializer})
     def destroy(self, request: Request, pk: str) -> Response:
         """Cancel an order that is still waiting."""
         self._seat()

@@ -167,10 +167,8 @@ def test_the_api_quotes_buys_and_sells_a_range_by_its_ends(db):
     }
     assert "the nearest is 10" in post(low=10.2).json()["detail"]
     assert [post(**bad).status_code for bad in ({}, {"low": 1, "contract": "1"}, {"low": 5, "high": 5})] == [
-        400,
-        400,
-        409,
-    ]
+        409
+    ] * 3
 
 
 def test_the_bots_trade_claims_only_and_the_page_says_so(db):
