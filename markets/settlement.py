@@ -86,7 +86,8 @@ def settle_event(event: Event, by: User | None) -> None:
 
 
 def _wallets_in(event: Event, resolution: Resolution | None) -> dict[int | None, Wallet]:
-    paying = Wallet.objects.filter(market__event=event, market__question=resolution and resolution.question)
+    question = resolution.question if resolution else None
+    paying = Wallet.objects.filter(market__event=event, market__question=question)
     return {wallet.seat_id: wallet for wallet in paying.exclude(seat=None)}
 
 
