@@ -6,10 +6,9 @@ from django.db import transaction
 
 from interviews.coding import coder_for
 from interviews.models import Code, Coding, Interviewee, Speaker, Transcript
-from interviews.rewriting import add_excerpts, spoken_turns
-from interviews.text.characters import fold
+from interviews.rewriting import add_excerpts, save_indexed
 from interviews.text.cues import Cue
-from interviews.text.turns import join_cues, sentences_in
+from interviews.text.turns import join_cues
 from participants.models import Participant, ParticipantKind
 from studies.models import Role, StaffMember, Study, User
 
@@ -47,12 +46,13 @@ def build_study(transcripts: int, excerpts_each: int) -> tuple[Study, User]:
         person = Participant.objects.create(study=study, number=number, kind=ParticipantKind.SCRIPTED)
         text = _hour_of_speech(chance, vocabulary, str(person))
         transcript = Transcript.objects.create(
-            study=study, name=f"Interview {number}", is_released=True, text=text, folded_text=fold(text)
+            study=study, name=f"Interview {number}", is_released=True, text=text
         )
         interviewee = Interviewee.objects.create(study=study, participant=person)
         Speaker.objects.create(transcript=transcript, label=str(person), interviewee=interviewee)
         Speaker.objects.create(transcript=transcript, label="Interviewer", is_interviewer=True)
-        sentences = sentences_in(text, (turn for turn, who in spoken_turns(transcript) if who.interviewee_id))
+        save_indexed(transcript)
+        sentences = list(zip(*transcript.units["sentence"], strict=True))
         Coding.objects.bulk_create(
             Coding(excerpt=excerpt, code=code, coder=chance.choice(coders), is_chosen=chance.random() < 0.005)
             for excerpt in add_excerpts(transcript, chance.sample(sentences, excerpts_each))

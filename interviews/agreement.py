@@ -12,9 +12,7 @@ from django.utils.translation import gettext_lazy
 from interviews.codebook import code_tree
 from interviews.models import Coder, Coding, Finish, Transcript
 from interviews.permissions import open_transcripts
-from interviews.rewriting import spoken_turns
 from interviews.text.reliability import TwoCoders, krippendorff_alpha
-from interviews.text.turns import Span, sentences_in
 from markets.results.cells import decimal
 from studies.models import Study
 from studies.tables.formats import Sheet
@@ -49,45 +47,36 @@ def coders_by_transcript(study: Study) -> dict[int, set[int]]:
     return {transcript_id: ids for transcript_id, ids in coders.items() if len(ids) > 1}
 
 
-def _units(transcript: Transcript, unit: str) -> list[Span]:
-    """In order. For whole transcripts these are the turns, which then count as one."""
-    turns = [turn for turn, speaker in spoken_turns(transcript) if speaker.interviewee_id]
-    if unit == Unit.SENTENCE:
-        return sentences_in(transcript.text, turns)
-    return [(x.speech_start, x.end) for x in turns if transcript.text[x.speech_start : x.end].strip()]
-
-
 def measure(teams: dict[int, set[int]], first: int, second: int, unit: str) -> Agreement:
     """`teams` is from `coders_by_transcript`. A unit has a code if any part of it does."""
     codings = defaultdict(list)
     fields = ("excerpt__transcript", "code", "coder", "excerpt__start", "excerpt__end")
-    for transcript_id, *coding in Coding.objects.filter(excerpt__transcript__in=teams).values_list(*fields):
-        codings[transcript_id].append(coding)
-    # By code: units by whether each of the pair coded them, and by (coders, coders who used the code).
-    of_pair: dict[int, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    for coding in Coding.objects.filter(excerpt__transcript__in=teams).values_list(*fields):
+        codings[coding[0]].append(coding)
+    # By code: units by which of the pair coded them, and by (coders, coders who used the code).
+    of_pair: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
     of_team: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
     units_by_team_size: Counter[int] = Counter()
     shared_units = shared_transcripts = 0
-    transcripts = Transcript.objects.filter(pk__in=teams).defer("folded_text").prefetch_related("speakers")
-    for transcript in transcripts:
-        spans, team = _units(transcript, unit), teams[transcript.pk]
-        starts, ends = [start for start, _end in spans], [end for _start, end in spans]
+    is_whole = unit == Unit.TRANSCRIPT
+    for transcript_id, units in Transcript.objects.filter(pk__in=teams).values_list("pk", "units"):
+        (starts, ends), team = units[Unit.TURN if is_whole else unit], teams[transcript_id]
         marks: dict[tuple[int, int], set[int]] = defaultdict(set)
-        for code_id, coder_id, start, end in codings[transcript.pk]:
+        for _transcript, code_id, coder_id, start, end in codings[transcript_id]:
             for number in range(bisect_right(ends, start), bisect_left(starts, end)):
-                marks[code_id, 0 if unit == Unit.TRANSCRIPT else number].add(coder_id)
-        count = min(1, len(spans)) if unit == Unit.TRANSCRIPT else len(spans)
+                marks[code_id, 0 if is_whole else number].add(coder_id)
+        count = min(1, len(starts)) if is_whole else len(starts)
         units_by_team_size[len(team)] += count
         if is_shared := {first, second} <= team:
             shared_units, shared_transcripts = shared_units + count, shared_transcripts + 1
         for (code_id, _number), coders in marks.items():
             of_team[code_id][len(team), len(coders & team)] += 1
-            if is_shared:
-                of_pair[code_id][first in coders, second in coders] += 1
+            if is_shared and (first in coders or second in coders):
+                of_pair[code_id][1 if second not in coders else 2 if first not in coders else 0] += 1
     pairs = {}
     for code_id in of_team:
-        coded = [of_pair[code_id][key] for key in ((True, True), (True, False), (False, True))]
-        pairs[code_id] = TwoCoders(coded[0], coded[1], coded[2], shared_units - sum(coded))
+        both, first_only, second_only = of_pair[code_id]
+        pairs[code_id] = TwoCoders(both, first_only, second_only, shared_units - sum(of_pair[code_id]))
     alphas = {code_id: _alpha(coded, units_by_team_size) for code_id, coded in of_team.items()}
     return Agreement(pairs, alphas, shared_units, shared_transcripts)
 

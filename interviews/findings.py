@@ -87,7 +87,7 @@ class Findings:
     @cached_property
     def passages(self) -> dict[int, Counter[int]]:
         """By code id, each interviewee's number of passages with that code or one under it."""
-        pooled = defaultdict(list)
+        pooled: dict[tuple[int, int], list[Place]] = defaultdict(list)
         for (code, person), places in self._places.items():
             for theme in self.tree[code].lineage:
                 pooled[theme, person] += places
@@ -118,7 +118,7 @@ class Findings:
 
     def co_occurrence(self) -> Counter[tuple[int, int]]:
         """For two codes, how many people have both on the same words; for one code twice, how many have it."""
-        by_person = defaultdict(list)
+        by_person: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
         for (code, person), places in self._places.items():
             by_person[person] += [(*place, code) for place in _merged(places)]
         people: Counter[tuple[int, int]] = Counter()

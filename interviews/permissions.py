@@ -37,7 +37,7 @@ def shareable(study: Study) -> QuerySet[Interviewee]:
 
 def without_text(rows: QuerySet[Row], path: str = "") -> QuerySet[Row]:
     """For lists of transcripts, or of rows that reach one by `path`."""
-    return rows.defer(*(path + name for name in ("text", "folded_text", "answer_keys")))
+    return rows.defer(*(path + name for name in ("text", "folded_text", "answer_keys", "units")))
 
 
 def unwilling_transcripts(study: Study) -> QuerySet[Transcript]:

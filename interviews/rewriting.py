@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from interviews.models import Excerpt, Quote, Speaker, Transcript
 from interviews.text.characters import fold
 from interviews.text.edits import Edit, Rewrite
-from interviews.text.turns import Span, Turn, turns_in
+from interviews.text.turns import Span, Turn, sentences_in, turns_in
 from studies.errors import Refused
 
 
@@ -56,11 +56,24 @@ def add_excerpts(transcript: Transcript, spans: Iterable[Span]) -> list[Excerpt]
     return excerpts
 
 
+def save_indexed(transcript: Transcript) -> None:
+    """Save it with what search and agreement need, which would be slow to work out for each page."""
+    text = transcript.text
+    turns = [turn for turn, speaker in spoken_turns(transcript) if speaker.interviewee_id]
+    speech = [(x.speech_start, x.end) for x in turns if text[x.speech_start : x.end].strip()]
+    transcript.folded_text = fold(text)
+    transcript.units = {
+        unit: [[start for start, _end in spans], [end for _start, end in spans]]
+        for unit, spans in (("sentence", sentences_in(text, turns)), ("turn", speech))
+    }
+    transcript.save()
+
+
 def apply_rewrite(transcript: Transcript, rewrite: Rewrite) -> None:
     """Call it with the transcript locked and its speakers saved. An excerpt whose words are gone is deleted."""
-    transcript.text, transcript.folded_text = rewrite.new, fold(rewrite.new)
+    transcript.text = rewrite.new
     transcript.revision += 1
-    transcript.save()
+    save_indexed(transcript)
     kept, lost = [], []
     for excerpt in transcript.excerpts.all():
         if span := rewrite.moved(excerpt.start, excerpt.end):

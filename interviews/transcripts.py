@@ -8,9 +8,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from interviews.models import Speaker, Transcript, TranscriptKind
-from interviews.rewriting import apply_rewrite, lock_transcript
+from interviews.rewriting import apply_rewrite, lock_transcript, save_indexed
 from interviews.speakers import add_speakers, forget_the_silent, interviewee_for, require_recording
-from interviews.text.characters import clean, fold, one_line
+from interviews.text.characters import clean, one_line
 from interviews.text.cues import MAX_CHARACTERS, Cue
 from interviews.text.edits import Correction, Edit, Rewrite
 from interviews.text.turns import join_cues, label_for
@@ -34,12 +34,10 @@ def add_transcript(
     text, labels = join_cues(cues)
     if twin := study.transcripts.filter(fingerprint=hash_token(text)).first():
         raise Refused(_('That transcript is here already, as "%s".') % twin)
-    transcript = Transcript.objects.create(
-        study=study, text=text, folded_text=fold(text), fingerprint=hash_token(text)
-    )
+    transcript = Transcript.objects.create(study=study, text=text, fingerprint=hash_token(text))
     add_speakers(transcript, labels, participant)
     transcript.name = usual_name(transcript)
-    transcript.save(update_fields=["name"])
+    save_indexed(transcript)
     record(study, by, "transcript added", transcript=transcript.pk)
     return transcript
 

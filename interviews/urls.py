@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from interviews.views import (
     agreement,
@@ -31,7 +31,7 @@ one_transcript = [
     path("compare/", agreement.compare, name="compare_coders"),
 ]
 
-analysing = [
+analysing: list[URLPattern | URLResolver] = [
     path("", transcripts.transcripts, name="transcripts"),
     path("add/", transcripts.add, name="add_transcript"),
     path("answers/", transcripts.survey_answers, name="code_answers"),

@@ -37,8 +37,8 @@ def gather_project(study: Study, everyone: bool = False) -> Project:
         notes[memo.transcript_id, memo.excerpt_id, memo.code_id].append(Note(memo.text, memo.author.name))
     excerpts = defaultdict(list)
     spans = Excerpt.objects.filter(transcript__in=transcripts).order_by("start", "end")
-    for transcript_id, *excerpt in spans.values_list("transcript", "pk", "start", "end"):
-        excerpts[transcript_id].append(excerpt)
+    for transcript_id, pk, start, end in spans.values_list("transcript", "pk", "start", "end"):
+        excerpts[transcript_id].append((pk, start, end))
     nobody_is_left_out = transcripts.count() == study.transcripts.count()
     for transcript in transcripts.defer("folded_text").prefetch_related("speakers").order_by("pk"):
         people = {speaker.interviewee_id for speaker in transcript.speakers.all() if speaker.interviewee_id}

@@ -14,9 +14,8 @@ from interviews.coding import coder_for
 from interviews.exchange.project import Document, Note, Path, Project, Selection
 from interviews.exchange.reading import read_project
 from interviews.models import Code, Coder, Coding, Memo, ProjectImport, Transcript
-from interviews.rewriting import add_excerpts, lock_transcript
+from interviews.rewriting import add_excerpts, lock_transcript, save_indexed
 from interviews.speakers import add_speakers
-from interviews.text.characters import fold
 from interviews.text.cues import MAX_CHARACTERS
 from interviews.text.turns import labels_in
 from studies.commands import Progress, ignore_progress
@@ -86,7 +85,7 @@ class _Importer:
         self.coders = {coder.name: coder for coder in study.coders.all()}
         if by:
             self.coders[""] = coder_for(study, by)
-        self.memos = set(
+        self.memos: set[tuple[object, ...]] = set(
             Memo.objects.filter(author__study=study).values_list("transcript", "excerpt", "code", "text")
         )
 
@@ -123,9 +122,9 @@ class _Importer:
             fingerprint=fingerprint,
             is_released=self.has_no_names,
             text=document.text,
-            folded_text=fold(document.text),
         )
         add_speakers(transcript, labels_in(document.text), None)
+        save_indexed(transcript)
         self.tally.documents += 1
         return transcript
 

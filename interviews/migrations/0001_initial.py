@@ -385,6 +385,12 @@ class Migration(migrations.Migration):
                     models.JSONField(default=list, help_text="The survey answers that it has taken in."),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "units",
+                    models.JSONField(
+                        default=dict, help_text="Where interviewees' sentences and turns start and end."
+                    ),
+                ),
                 ("text", models.TextField()),
                 (
                     "folded_text",

@@ -44,6 +44,7 @@ class Transcript(models.Model):
     is_blind = models.BooleanField(default=False, help_text="Each coder sees only their own work on it.")
     answer_keys = models.JSONField(default=list, help_text="The survey answers that it has taken in.")
     created_at = models.DateTimeField(default=timezone.now)
+    units = models.JSONField(default=dict, help_text="Where interviewees' sentences and turns start and end.")
     # Last, because SQLite reads through a long value to reach the columns after it.
     text = models.TextField()
     folded_text = models.TextField(help_text="For searching; see interviews.text.characters.fold.")

@@ -73,7 +73,7 @@ def name_edits(text: str, replacements: Mapping[str, str], within: Iterable[Span
     edits = []
     for start, end in within:
         for found in pattern.finditer(folded, start, end):
-            key = keys[found.lastindex - 1] if found.lastindex else None
+            key = keys[found.lastindex - 1] if found.lastindex else ""
             if key and not (key in everyday and text[found.start() : found.end()].islower()):
                 edits.append(Edit(found.start(), found.end(), by_key[key]))
     return edits

@@ -61,7 +61,8 @@ def compare(request: HttpRequest, study: Study, transcript_id: int) -> HttpRespo
             return render(request, "interviews/verdict.html", {"coding": coding})
         return redirect(f"{request.get_full_path()}#coding-{coding.pk}")
     codings = list(found.order_by("excerpt__start", "pk"))
-    team = {x.coder_id: x.coder for x in [*codings, *transcript.finishes.select_related("coder")]}
+    team = {coding.coder_id: coding.coder for coding in codings}
+    team |= study.coders.filter(finishes__transcript=transcript).in_bulk()
     coders, differences = [team[pk] for pk in sorted(team)], disputed(codings, team)
     turns = [turn for turn, _speaker in spoken_turns(transcript)]
     starts, by_turn = [turn.start for turn in turns], defaultdict(list)

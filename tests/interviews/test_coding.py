@@ -129,4 +129,5 @@ def test_a_thousand_units_with_fifty_of_a_hundred_shared(db):
     # α = 1 − 1999 × 200 / (2 × 200 × 1800)
     assert list(map(str, sheet.rows[0])) == ["doubt", "50", "50", "50", "0.444", "0.500", "0.445"]
     assert "The unit is the sentence" in sheet.notes[0] and "Units: 1000" in sheet.notes[0]
+    assert measure(teams, coders[0].pk, coders[1].pk, "transcript").units == 1
     assert measure(teams, coders[0].pk, coders[1].pk, "turn").pairs[code.pk].positive_agreement == 1
