@@ -48,7 +48,8 @@ def steps_to_preview(event: Event) -> list[tuple[str, str]]:
         Step.DEBRIEF: not protocol_of(event.study).debriefing,
         Step.OUT: True,
     }
-    return [(JOINING, _("Joining")), *((step.value, step.label) for step in Step if not is_absent.get(step))]
+    steps = [(step.value, str(step.label)) for step in Step if not is_absent.get(step)]
+    return [(JOINING, _("Joining")), *steps]
 
 
 def preview(source: Event, user: User, step: str, arm: str, briefing: str) -> Event:

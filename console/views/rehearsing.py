@@ -13,9 +13,8 @@ from console.forms import PreviewForm, RehearsalForm
 from console.practice_copy import KEPT_REHEARSALS, finished_rehearsals
 from console.preview import end_preview, preview
 from console.rehearsal import MAX_TICKS, running_job, start_rehearsal, totals_paid
-from markets.event_day.monitor import arms_of, rows_in_drawn_order
+from markets.event_day.monitor import arms_of, people_of, rows_in_drawn_order
 from markets.models import Event
-from markets.settlement import attendees
 from markets.views.access import event_staff_with
 from studies.access import current_user
 from studies.errors import Refused
@@ -70,6 +69,6 @@ def rehearsal(request: HttpRequest, event: Event, rehearsal_id: int) -> HttpResp
         "cost_micros": sum(totals),
         "fees_micros": copy.fee_micros * len(totals),
         "pay": {"least": min(totals), "median": median_low(totals), "most": max(totals)},
-        "short": attendees(copy).filter(trades__lt=copy.min_trades).count(),
+        "short": sum(person.is_short for person in people_of(copy)),
     }
     return render(request, "console/rehearsal.html", context)

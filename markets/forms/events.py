@@ -9,6 +9,8 @@ from markets.lifecycle import MAX_LENGTH, MAX_QUESTIONS
 from markets.models import Briefing, Event, Question
 from studies.forms import MoneyField
 from studies.money import format_money, smallest_unit_micros
+from surveys.checking import uses_closing_price
+from surveys.models import Instrument
 
 MAX_MINUTES = int(MAX_LENGTH.total_seconds()) // 60
 MAX_ORDER_SHARES = 10_000
@@ -159,6 +161,14 @@ class EventForm(forms.ModelForm[Event]):
         if len(questions) > MAX_QUESTIONS:
             raise forms.ValidationError(_("An event can have at most %d questions.") % MAX_QUESTIONS)
         return questions
+
+    def clean_pre_instrument(self) -> Instrument | None:
+        instrument = self.cleaned_data["pre_instrument"]
+        if instrument and uses_closing_price(instrument.survey):
+            raise forms.ValidationError(
+                _("This survey shows a closing price, so it can only come after trading.")
+            )
+        return instrument
 
     def clean(self) -> dict[str, Any]:
         data, currency = self.cleaned_data, self.instance.study.currency

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import template
 
+from markets.admission.cost import cost_range
 from markets.event_day.help_desk import help_context
 from markets.models import Event
-from participants.models import ParticipantKind
 
 register = template.Library()
 
@@ -16,8 +16,8 @@ def help_desk_of(request: Any) -> dict[str, Any]:
 
 @register.filter
 def has_bots(event: Event) -> bool:
-    """Whether any program trades in the hybrid arm: the event's own bots, or a researcher's through the API."""
-    return bool(event.bots_share) or event.seats.filter(participant__kind=ParticipantKind.BOT).exists()
+    """Whether any program trades in the hybrid arm: the population, the forecaster or an API bot."""
+    return bool(event.bots_share) or cost_range(event).bots_micros > 0
 
 
 @register.filter

@@ -99,7 +99,8 @@ def _awaited(drawn: list[Question]) -> Question | None:
 
 
 def _overview(request: HttpRequest, event: Event, schedule_form: ScheduleForm) -> HttpResponse:
-    context = _summary(event) | {"schedule_form": schedule_form, "join_link": absolute_url(event.join_url)}
+    context = _summary(event)
+    context.update(schedule_form=schedule_form, join_link=absolute_url(event.join_url))
     if event.drawn_at:
         context["awaited"] = _awaited([row["question"] for row in context["rows"]])
     return render(request, "markets/event.html", context)

@@ -16,6 +16,7 @@ from markets.lifecycle import open_event
 from markets.models import Briefing, Event, Wallet
 from markets.seating import join_event
 from markets.stream.snapshots import read_snapshots
+from surveys.ready_made import pilot_surveys
 from tests.building import (
     client_for,
     make_event,
@@ -72,6 +73,10 @@ def test_a_preset_needs_only_a_name(study, preset, ticks, fee, markets, has_surv
 def test_a_bad_setting_is_explained_and_saves_nothing(study, changes, message):
     assert message in submit(study, **changes).text
     assert not study.events.exists()
+
+
+def test_a_survey_that_shows_closing_prices_cannot_come_first(study):
+    assert "only come after trading" in submit(study, pre_instrument=pilot_surveys(study)[1].pk).text
 
 
 def test_a_closing_date_is_read_in_the_studys_zone_and_sets_the_length(study):

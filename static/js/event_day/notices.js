@@ -16,12 +16,15 @@ function show({ key, label, text }) {
 }
 
 function dismiss() {
-  if (shownKey) localStorage.setItem(dismissedKey, shownKey);
+  if (!toast.classList.contains("is-shown")) return;
+  localStorage.setItem(dismissedKey, shownKey);
   toast.classList.remove("is-shown");
+  // An open list grows only now, when the person is not about to press something under it.
+  if (desk.open) reload();
 }
 
 function showLatest() {
-  const latest = [...desk.querySelectorAll("[data-from-staff]")].at(-1);
+  const latest = [...desk.querySelectorAll("[data-from-staff]:not([data-past])")].at(-1);
   if (!latest) return;
   const [label, text] = ["[data-label]", "[data-text]"].map((part) => latest.querySelector(part).textContent);
   show({ key: latest.dataset.fromStaff, label, text });
@@ -30,10 +33,7 @@ function showLatest() {
 const reload = () => desk.querySelector("[data-reload]").dispatchEvent(new Event("reload"));
 
 document.addEventListener("stream:message", ({ detail: { type, notice, notice_count: count } }) => {
-  if (notice) {
-    show(notice);
-    if (desk.open) reload();
-  }
+  if (notice) show(notice);
   const missedSome = type === "snapshot" ? count !== knownCount : type === "update" && !hasHeardSnapshot;
   if (missedSome) reload();
   hasHeardSnapshot ||= type === "snapshot" || missedSome;
