@@ -1,5 +1,6 @@
 """A researcher's own dated documents, and the claim's paper, searched by BM25."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -30,6 +31,8 @@ class Index:
     def __init__(self, words: list[list[str]]) -> None:
         import bm25s
 
+        # On import it turns its own logger up to DEBUG.
+        logging.getLogger("bm25s").setLevel(logging.WARNING)
         self._bm25 = bm25s.BM25() if any(words) else None
         if self._bm25:
             self._bm25.index(words, show_progress=False)
