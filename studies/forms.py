@@ -1,5 +1,6 @@
 import zoneinfo
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -37,8 +38,11 @@ class MoneyField(forms.DecimalField):
         return to_micros(amount)
 
 
+known_zones = cache(zoneinfo.available_timezones)
+
+
 def _time_zones() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in sorted(zoneinfo.available_timezones())]
+    return [(name, name.replace("_", " ")) for name in sorted(known_zones())]
 
 
 class StudyForm(forms.ModelForm[Study]):

@@ -6,6 +6,7 @@ change here, and fails if it has no rule.
 
 import asyncio
 import re
+import threading
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from channels.sessions import CookieMiddleware
 from django.apps import apps
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.db.backends.signals import connection_created
 from django.http import Http404
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, resolve
@@ -208,8 +210,23 @@ def test_every_page_and_api_route_lets_in_only_those_whom_its_rule_names(db):
     assert not walk.faults, "\n".join(walk.faults)
 
 
-@pytest.mark.django_db(transaction=True)
-def test_every_socket_opens_for_its_participant_alone():
+@pytest.fixture
+def sockets_db(transactional_db):
+    """A socket's threads keep their connections, which would stop PostgreSQL from dropping the database."""
+    opened = []
+
+    def note(connection, **_):
+        if threading.current_thread() is not threading.main_thread():
+            opened.append(connection.connection)
+
+    connection_created.connect(note)
+    yield
+    connection_created.disconnect(note)
+    for each in opened:
+        each.close()
+
+
+def test_every_socket_opens_for_its_participant_alone(sockets_db):
     event, [seat] = make_open_event(traders=1)
     others = [make_staff(event.study, role) for role in Role]
     others += [owner_of(make_study()), make_participant(event.study).user]

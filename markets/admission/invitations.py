@@ -17,10 +17,10 @@ from markets.locks import lock_event
 from markets.models import Event
 from participants.accounts import issue_links
 from participants.enrolment import enrol_without_accounts
-from participants.forms.signing import known_zones
 from participants.mail import mail_is_configured
 from participants.models import Identity, Route
 from studies.errors import Refused
+from studies.forms import known_zones
 from studies.links import absolute_url
 from studies.models import User
 from studies.staffing import lock_study
@@ -79,7 +79,7 @@ def people_in_table(table: Table) -> list[Identity]:
     return [
         Identity(
             email=row.get("email", _address) or row.refuse(_("the e-mail address is missing")),
-            name=row.text("name")[:200],
+            name=" ".join(row.text("name").split())[:200],
             time_zone=row.get("time_zone", _zone) or "",
         )
         for row in table.rows

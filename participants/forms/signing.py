@@ -1,8 +1,6 @@
 """What a participant fills in."""
 
-import zoneinfo
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from django import forms
@@ -13,9 +11,8 @@ from participants.consent import fingerprint
 from participants.models import ConsentForm, OptIn, Participant, Route
 from participants.protocol import protocol_of
 from participants.screening import Check
+from studies.forms import known_zones
 from studies.models import Study
-
-known_zones = cache(zoneinfo.available_timezones)
 
 
 def _check_fields(checks: Sequence[Check]) -> dict[str, forms.Field]:
