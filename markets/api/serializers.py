@@ -13,6 +13,18 @@ _LEVEL = "The price of yes; with more outcomes, the mean outcome number, scaled 
 MAX_NUMBER = 2**31 - 1
 
 
+class Text(serializers.RegexField):
+    """Taken as it is sent: neither trimmed nor made from a number, so that two keys never become one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(r"^[^\x00]*$", trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
 class EventSerializer(serializers.ModelSerializer[Event]):
     ticks_left = serializers.IntegerField()
     currency = serializers.CharField(source="study.currency")
@@ -125,9 +137,7 @@ class WalletSerializer(serializers.ModelSerializer[Wallet]):
 class ContractSerializer(serializers.Serializer[Any]):
     """A contract by its outcomes' numbers or, in a number market, by the ends of a range."""
 
-    contract = serializers.CharField(
-        required=False, help_text='"yes", "no", or outcome numbers such as "3-7".'
-    )
+    contract = Text(required=False, help_text='"yes", "no", or outcome numbers such as "3-7".')
     low = serializers.FloatField(
         required=False, allow_null=True, help_text="In place of a contract: the edge at which a range starts."
     )
@@ -169,15 +179,13 @@ class QuoteSerializer(serializers.Serializer[dict[str, Any]]):
 
 
 class PricesSerializer(serializers.Serializer[dict[str, Any]]):
-    tick = serializers.IntegerField(min_value=0)
+    tick = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER)
     prices = serializers.ListField(child=serializers.FloatField(), read_only=True)
 
 
 class KeyedSerializer(ContractSerializer):
     market = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
-    key = serializers.CharField(
-        max_length=MAX_KEY_LENGTH, help_text="Yours to choose. A retry with it is harmless."
-    )
+    key = Text(max_length=MAX_KEY_LENGTH, help_text="Yours to choose. A retry with it is harmless.")
 
 
 class NewStandingOrderSerializer(KeyedSerializer):
