@@ -56,7 +56,8 @@ def play_page(sitting: Sitting, script: Script) -> None:
 
 
 def _typed(asked: Asked, script: Script) -> dict[str, list[str]]:
-    question, typed = asked.question, {}
+    question = asked.question
+    typed: dict[str, list[str]] = {}
     fillers = {asked.key(row): _filler(asked, row) for row in asked.row_ids if question.required}
     for key in asked.cell_keys:
         value = script.get(key, fillers.get(key))

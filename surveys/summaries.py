@@ -159,7 +159,8 @@ def _histogram(question: Question, numbers: np.ndarray) -> list[Bar]:
         least, most = limits_of(question) if question.type != Kind.TIMER else (None, None)
         ends = (distinct[0] if least is None else least, distinct[-1] if most is None else most)
         is_percent = question.type == Kind.PROBABILITY
-        edges = np.round(np.linspace(*((0, 1) if is_percent else ends), BINS + 1), 10)
+        low, high = (0, 1) if is_percent else ends
+        edges = np.linspace(float(low), float(high), BINS + 1).round(10)
         counts = np.histogram(numbers, edges)[0]
         names = [f"{edge:.0%}" if is_percent else figure(question, edge) for edge in edges]
         labels = [

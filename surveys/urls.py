@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from surveys.views import building, instruments, results, standalone
 
@@ -25,7 +25,7 @@ administration = [
     path("remind/", results.send_reminders, name="remind_of_survey"),
     path("state/", results.open_or_close, name="open_or_close_survey"),
 ]
-study = [
+study: list[URLPattern | URLResolver] = [
     path("", instruments.index, name="surveys"),
     path("new/", instruments.new, name="new_instrument"),
     path("ready-made/", instruments.add_ready_made, name="add_ready_made_surveys"),

@@ -208,6 +208,8 @@ class _QsfReader:
             "Footer",
             "CustomStyles",
             "ExternalCSS",
+            "QuestionsPerPage",
+            "Autoadvance",
             "PasswordProtection",
             "SurveyExpiration",
         ):

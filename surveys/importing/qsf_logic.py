@@ -104,10 +104,9 @@ class Translator:
         self.report.note(owner, reason % what)
         if kind != "Question":
             fields["value"] = fields["value"] or left
+        fields["op"] = op or Op.ANSWERED
         return Condition(
-            on="field",
-            name=field_name(left if kind == "Question" else kind) or "nothing",
-            **fields | {"op": op or Op.ANSWERED},
+            on="field", name=field_name(left if kind == "Question" else kind) or "nothing", **fields
         )
 
     def _subject(self, locator: str) -> dict[str, Any] | None:

@@ -37,6 +37,7 @@ _KNOWN = {
     *("Randomization", "AnswerRandomization", "DisplayLogic", "InPageDisplayLogic", "SkipLogic", "Labels"),
     *("ColumnLabels", "DynamicChoices", "DynamicChoicesData", "DynamicAnswers", "DynamicAnswersData"),
     *("AdditionalQuestions", "NumberOfQuestions", "AnalyzeChoices", "AnswerColumns", "ClarifyingSymbolType"),
+    "GraphicsDescription",
 }
 
 
@@ -295,9 +296,11 @@ class QuestionReader:
                 total=total, required=total is not None or self.rules.get("ForceResponse") == "ON"
             )
         else:
+            fields = self._rows()
             if is_set(self.rules.get("EnforceRange")):
-                self.note(_("Its validation (%s) was not carried over.") % "EnforceRange")
-            questions = [self._question(Kind.NUMBER, total=total, **self._rows())]
+                least, most = (number(self.settings.get(name)) for name in ("CSSliderMin", "CSSliderMax"))
+                fields |= {"min": least or 0, "max": most}
+            questions = [self._question(Kind.NUMBER, total=total, **fields)]
         questions[0].required |= total is not None
         return questions
 

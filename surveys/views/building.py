@@ -143,7 +143,8 @@ def try_out(request: HttpRequest, instrument: Instrument) -> HttpResponse:
     name = f"survey_trial_{instrument.pk}"
     kept = request.session.get(name, {})
     progress = Progress(**kept["progress"]) if kept.get("run") == run else new_progress()
-    sitting, reply = Sitting(instrument.survey, sample_setting(), progress), None
+    sitting = Sitting(instrument.survey, sample_setting(), progress)
+    reply: HttpResponse | None = None
     if "fill" in request.POST and sitting.is_on(request.POST.get("page", "")):
         play_page(sitting, {})
         reply = redirect(request.get_full_path())
