@@ -36,7 +36,8 @@ def fill_market(market: Any, count: int, first_order: int) -> None:
         book = Book([0, held], event.liquidity, event.share_micros)
         steps[held, 1] = (book.trade("1", 1), book.level)
         steps[held + 1, -1] = (book.trade("1", -1), book.level)
-    orders, trades, held, cash = [], [], 0, dict.fromkeys(wallets, event.endowment_micros)
+    trades: list[tuple[Any, ...]] = []
+    orders, held, cash = [], 0, dict.fromkeys(wallets, event.endowment_micros)
     while len(trades) < count:
         some = random.permutation(wallets)[: min(50, (count - len(trades) + 1) // 2)].tolist()
         for shares, wallet in [(shares, wallet) for shares in (1, -1) for wallet in some]:
@@ -65,7 +66,7 @@ def fill_market(market: Any, count: int, first_order: int) -> None:
 def build_study(trades: int) -> Any:
     from django.db import transaction
 
-    from console.practice import stage_event
+    from console.practice import seat_scripted_people, stage_event
     from markets.claims import Claim
     from markets.lifecycle import close_event, open_event
     from markets.models import Arm, Event
@@ -78,7 +79,8 @@ def build_study(trades: int) -> Any:
     event = Event(study=study, name="Large", duration_ticks=TICKS, bots_share=0, endowment_micros=100 * UNIT)
     claims = [(Claim(id=f"claim-{n}", title=f"Paper {n}"), n % 2) for n in range(QUESTIONS)]
     with transaction.atomic():
-        open_event(stage_event(event, claims, PEOPLE), by=None)
+        seat_scripted_people(stage_event(event, claims), PEOPLE)
+        open_event(event, by=None)
         each = trades // QUESTIONS
         for number, market in enumerate(event.markets.filter(arm=Arm.HYBRID)):
             fill_market(market, each, first_order=number * (each + 1))

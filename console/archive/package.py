@@ -142,7 +142,7 @@ class PackageReader:
             if self.folder + member not in self.file.NameToInfo:
                 raise Refused(f"{self.name} has no {member} in it.")
             with self.file.open(self.folder + member) as content:
-                sha256 = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+                sha256 = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
             if listed["hash"] != f"sha256:{sha256}":
                 raise Refused(f"{self.name}: {member} has changed since the archive was made.")
 

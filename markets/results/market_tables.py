@@ -80,7 +80,7 @@ def forecasts_table(record: Record, options: Options) -> Sheet | None:
 
 def yes_no_scores(record: Record, options: Options) -> Sheet | None:
     forecasts = record.forecasts(options)
-    return forecasts and scores_table(forecasts, titled(_("Scores"), options.moment))
+    return scores_table(forecasts, titled(_("Scores"), options.moment)) if forecasts else None
 
 
 def yes_no_comparisons(record: Record, options: Options) -> Sheet | None:
@@ -100,7 +100,7 @@ def at_an_instant(options: Options) -> Options:
 def yes_no_reliability(record: Record, options: Options) -> Sheet | None:
     options = at_an_instant(options)
     forecasts = record.forecasts(options)
-    return forecasts and reliability_table(forecasts, titled(_("Reliability"), options.moment))
+    return reliability_table(forecasts, titled(_("Reliability"), options.moment)) if forecasts else None
 
 
 def brier_over_time(record: Record, options: Options) -> Sheet | None:

@@ -1,7 +1,7 @@
 """Price paths, with people's and bots' trades marked."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from markets.models import Arm, QuestionKind
 from markets.results.digest import MOMENTS, Point
 from markets.results.drawing import BLUE, GREEN, GREY, ORANGE, WASH, Drawing, panels, shortened
-from markets.results.record import Case, MarketRecord, arms_in
+from markets.results.record import Case, arms_in
 from markets.scoring.distributions import quantiles_of_bins
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_CATEGORIES = 4
+MOST_MARKS_ON_A_LINE = 80
 _LINES = {Arm.HYBRID: ("black", "-"), Arm.BOTS: (GREY, ":"), Arm.HUMANS: (GREEN, "--")}
 _CATEGORY_COLOURS = ("black", "#cc79a7", "#e69f00", "#56b4e9")
 
@@ -26,18 +27,27 @@ def _time_unit(ticks: int) -> tuple[int, str]:
     return next((unit for unit in units if ticks >= 3 * unit[0]), (1, _("Seconds of trading")))
 
 
-def _mark_trades(axes: "Axes", market: MarketRecord, unit: int, along_the_foot: bool = False) -> None:
-    path = market.digest.path
-    styles = [(Point.BOT, "x", ORANGE, _("A bot's trade")), (Point.PERSON, "o", BLUE, _("A person's trade"))]
-    for kind, marker, colour, label in styles:
+def _mark_trades(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
+    """On the price where there is room. Otherwise along the foot, or for humans only, along the top."""
+    path = case.markets[arm].digest.path
+    is_on_line = case.question.is_yes_no and (path[:, 2] != Point.LINE).sum() <= MOST_MARKS_ON_A_LINE
+    person = _("A person's trade") if arm == Arm.HYBRID else _("A trade, humans only")
+    styles = [
+        (Point.BOT, "x", ORANGE, 0.02, _("A bot's trade")),
+        (Point.PERSON, "o", *((BLUE, 0.06) if arm == Arm.HYBRID else (GREEN, 0.98)), person),
+    ]
+    for kind, marker, colour, height, label in styles:
         ticks, levels, _kind = path[path[:, 2] == kind].T
         if len(ticks):
             axes.plot(
                 ticks / unit,
-                np.full(len(ticks), 0.05 - 0.03 * kind) if along_the_foot else levels,
+                levels if is_on_line else np.full(len(ticks), height),
                 marker,
-                transform=axes.get_xaxis_transform() if along_the_foot else axes.transData,
-                **{"color": colour, "markersize": 3.2, "markeredgewidth": 0.6, "fillstyle": "none"},
+                transform=axes.transData if is_on_line else axes.get_xaxis_transform(),
+                color=colour,
+                markersize=3.2 if is_on_line else 2.2,
+                markeredgewidth=0.5,
+                fillstyle="none",
                 label=label,
             )
 
@@ -48,7 +58,7 @@ def _draw_yes_no(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
     times, levels = np.append(ticks, market.ticks) / unit, np.append(levels, levels[-1])
     axes.step(times, levels, dashes, where="post", color=colour, linewidth=0.9, label=str(arm.label))
     if arm != Arm.BOTS:
-        _mark_trades(axes, market, unit)
+        _mark_trades(axes, case, arm, unit)
 
 
 def _draw_distribution(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
@@ -78,8 +88,8 @@ def _draw_distribution(axes: "Axes", case: Case, arm: Arm, unit: int) -> None:
         if axes.get_legend() is None:
             axes.legend(lines, names, loc="upper left", ncols=2, fontsize=6.5)
         axes.plot([], [], dashes, color=colour, linewidth=0.9, label=str(arm.label))
-    if arm == Arm.HYBRID:
-        _mark_trades(axes, market, unit, along_the_foot=True)
+    if arm != Arm.BOTS:
+        _mark_trades(axes, case, arm, unit)
 
 
 def _draw_case(axes: "Axes", case: Case) -> None:
@@ -112,13 +122,15 @@ def _draw_case(axes: "Axes", case: Case) -> None:
 
 def price_paths(cases: list[Case]) -> Drawing:
     def draw(figure: "Figure") -> None:
-        entries = {}
-        for axes, case in zip(panels(figure, len(cases), 2, (3.5, 2.5), 0.4), cases, strict=True):
+        entries: dict[str, Any] = {}
+        for axes, case in zip(panels(figure, len(cases), 2, (3.5, 2.5), 0.5), cases, strict=True):
             _draw_case(axes, case)
             handles, labels = axes.get_legend_handles_labels()
             entries |= dict(zip(labels, handles, strict=True))
         if entries:
-            columns = 3 if len(cases) == 1 else 6
-            figure.legend(entries.values(), entries, loc="lower center", ncols=columns, columnspacing=1)
+            columns = 2 if len(cases) == 1 else 5
+            figure.legend(
+                list(entries.values()), list(entries), loc="lower center", ncols=columns, columnspacing=1
+            )
 
     return draw

@@ -101,7 +101,7 @@ class Case:
 
     @property
     def outcome(self) -> int | None:
-        return self.resolution and self.resolution.outcome
+        return self.resolution.outcome if self.resolution else None
 
     @property
     def outcome_text(self) -> str:
@@ -154,7 +154,7 @@ class Record:
                 for arm, market in case.markets.items()
             }
             for name, forecast in {**case.others, **prices}.items():
-                columns[name][row] = np.round(forecast, 12)
+                columns[name][row] = np.asarray(forecast).round(12)
                 events_of[name].add(case.event.id)
         return Forecasts(
             questions=[case.question.key for case in cases],

@@ -151,7 +151,7 @@ def results(request: HttpRequest, scope: Scope, section: str = "summary") -> Htt
         if entry.section == section and record.cases
     }
     resolved = {case.question for case in record.cases if case.resolution}
-    context = {
+    context: dict[str, Any] = {
         "scope": scope,
         "shell": "markets/event_page.html" if scope.event else "studies/study_page.html",
         "section": section,

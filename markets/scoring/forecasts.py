@@ -94,7 +94,8 @@ def _outcome(text: str) -> bool | None:
 
 
 def _resolved(table: Table) -> list[tuple[Row, bool]]:
-    found, known = [], {}
+    found = []
+    known: dict[str, bool] = {}
     for row in table.rows:
         if not row.text("id"):
             row.refuse("it has no id")
