@@ -94,7 +94,7 @@ async def suffer(site: Installation, crowd: Crowd, fault: str) -> dict[str, Any]
     await crowd.settle(30)
     found = await asyncio.to_thread(compare_with_database, crowd)
     audit = await asyncio.to_thread(
-        subprocess.run, [sys.executable, ROOT / "manage.py", "audit"], stdout=site.log
+        lambda: subprocess.run([sys.executable, ROOT / "manage.py", "audit"], stdout=site.log)
     )
     is_ok = (
         not any(found[name] for name in ("lost", "wrong", "not_told", "stale_wallets"))

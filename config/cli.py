@@ -1,6 +1,7 @@
 """The `hybridmarket` command."""
 
 import ast
+import io
 import os
 import sys
 import textwrap
@@ -35,6 +36,9 @@ def main() -> None:
     if sys.argv[1:] in ([], ["--help"], ["-h"]):
         print(overview())
         return
+    # Results are for other programs too, so they do not depend on the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     from django.core.management import execute_from_command_line
 

@@ -21,7 +21,8 @@ class Impersonal(logging.Formatter):
         return super().format(record)
 
     def formatException(self, info: Any) -> str:
-        error, parts = info[1], []
+        error = info[1]
+        parts: list[str] = []
         while error is not None and len(parts) < 5:
             parts.append("".join(traceback.format_tb(error.__traceback__)) + _describe(error))
             error = error.__cause__

@@ -43,7 +43,7 @@ class OrderState(models.TextChoices):
     CANCELLED = "cancelled"
 
 
-# For orders and trades the database's own check of each reference would be a third of the tick's time. The
+# For orders and trades the database's own check of each reference would slow the tick. The
 # ids come from rows read in the same transaction, and `audit` checks them.
 class Order(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="orders", db_constraint=False)
