@@ -10,7 +10,7 @@ from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from console.models import Skill
-from console.pacing import REST_BESIDE_A_SERVER, in_slices
+from console.pacing import REST_BESIDE_A_SERVER, in_slices, load_before_writing
 from console.practice import seat_scripted_people, stage_event
 from console.practice_copy import practice_copy, tidy_later
 from console.scripted import Script
@@ -55,6 +55,7 @@ def rehearse(
     skill: str = Skill.GUESSING,
 ) -> Event:
     """In a new study, with the pilot study's settings."""
+    load_before_writing()
     study = Study.objects.create(name="Rehearsal", is_practice=True)
     event = Event(study=study, name="Rehearsal", duration_ticks=ticks, seed=seed, has_fast_clock=True)
     stage_event(event, claims, _secret_of(seed))
@@ -117,6 +118,7 @@ def rehearse_copy(
         "closes_at": None,
         "duration_ticks": min(source.duration_ticks, MAX_TICKS),
     }
+    load_before_writing()
     with transaction.atomic():
         copy = practice_copy(source, seed, uses_recorded_outcomes, _secret_of(seed), **clock)
         rehearsal = source.rehearsals.create(
