@@ -1,4 +1,3 @@
-import gc
 import os
 
 import django
@@ -11,6 +10,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.security.websocket import AllowedHostsOriginValidator  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 
+from config.collector import calm_the_collector  # noqa: E402
 from config.page_handler import PageHandler  # noqa: E402
 from markets.urls import socket_urlpatterns  # noqa: E402
 
@@ -21,8 +21,5 @@ application = ProtocolTypeRouter(
     }
 )
 
-# Load every view now, not during an event. Then keep all that out of the collector's pauses, and make those
-# rare: thousands of sockets are many long-lived objects for it to walk.
-get_resolver().url_patterns  # noqa: B018
-gc.freeze()
-gc.set_threshold(50_000, 20, 100)
+get_resolver().url_patterns  # noqa: B018 (load every view now, not during an event)
+calm_the_collector()

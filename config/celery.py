@@ -5,7 +5,10 @@ from typing import Any
 
 from celery import Celery, Task
 from celery.schedules import schedule
+from celery.signals import worker_process_init
 from django.db import connection
+
+from config.collector import calm_the_collector
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -21,6 +24,7 @@ app = Celery("hybridmarket", task_cls=KeptConnectionTask)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.set_default()
+worker_process_init.connect(calm_the_collector)
 
 
 def _each_second(task: str) -> dict[str, object]:
