@@ -17,6 +17,7 @@ __all__ = ["Row", "Table", "column_name", "decode_text", "likely_headings", "rea
 
 MAX_TABLE_BYTES = 100 * MB
 HEADER_SEARCH_ROWS = 20
+_MARKDOWN_FENCE = "```"
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 T = TypeVar("T")
@@ -114,8 +115,8 @@ def _table(name: str, columns: list[str], headings: list[str], lines: Grid, head
     rows: list[Row] = []
     conventions = cache(lambda: conventions_shown_by(cell for row in rows for cell in row.cells.values()))
     for number, line in enumerate(lines, header_number + 1):
-        cells = [cell.replace("\0", "").strip() for cell in line]
-        if any(cells) and line != headings:
+        cells = [cell.replace("\0", "").replace("\xa0", " ").strip() for cell in line]
+        if any(cells) and line != headings and line != [_MARKDOWN_FENCE]:
             named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
             rows.append(Row(name, number, named, conventions))
             if any(cells[len(columns) :]):
@@ -124,4 +125,6 @@ def _table(name: str, columns: list[str], headings: list[str], lines: Grid, head
                 )
     if not rows:
         raise Refused(f"{name} has a header but no rows.")
+    if len(rows) > 2 and column_name(next(iter(rows[-1].cells.values()), "")) in ("total", "grand_total"):
+        rows[-1].refuse("it looks like a row of totals; delete it, or move it up if it is data")
     return Table(name, written, rows)

@@ -91,3 +91,9 @@ def test_a_point_groups_thousands_only_where_decimals_have_a_comma():
     for other, value in (("0,5", 10409), ("0.5", 10.409)):
         table = read_table(io.BytesIO(f"id;x\n1;10.409\n2;{other}".encode()), "t.csv", ["id"])
         assert table.rows[0].get("x", cells.number) == value
+
+
+def test_a_pasted_table_loses_its_fence_and_a_row_of_totals_is_queried():
+    assert rows("```csv\nid,a\n1,x\xa0y\n```".encode()) == [{"id": "1", "a": "x y"}]
+    with pytest.raises(Refused, match="row 4: it looks like a row of totals"):
+        rows(b"id,n\na,1\nb,2\nTotal,3")
