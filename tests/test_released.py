@@ -1,4 +1,4 @@
-"""What an earlier release stored opens, whole, in this one. Never remake the samples; add a folder for a new release."""
+"""What an earlier release stored opens, whole, in this one. Never remake a sample; add one for a new release."""
 
 import sqlite3
 import zipfile
