@@ -128,7 +128,9 @@ def sign_up(person, link, email, look):
 
 def reach_lobby(person, look):
     page = person.page
-    page.reload()
+    # The waiting page moves on by itself, so a reload here would race it.
+    expect(page.get_by_role("heading", name="About you")).to_be_visible()
+    page.wait_for_load_state()
     person.tick(re.compile("^Graduate student"))
     look(page, "survey-about")
     person.press("Continue")
@@ -284,6 +286,9 @@ def test_a_study_goes_from_an_empty_installation_to_the_right_pay(server, visito
     look(one.page, "trading")
 
     host.press("Close trading now")
+    for person in people.values():
+        expect(person.page.get_by_role("heading", name="How you traded")).to_be_visible()
+        person.page.wait_for_load_state()
     one.press("Skip the rest")
     look(one.page, "debrief")
     answer_last_survey(two, look_on_phone)
