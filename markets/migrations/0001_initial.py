@@ -475,7 +475,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("consent", "Only what the consent form says"),
                             ("presence", "Whether bots trade in their markets"),
-                            ("detail", "That, and how the bots decide and how much money they have"),
+                            ("detail", "Whether bots trade, how they decide, and their money"),
                         ],
                         default="consent",
                         max_length=10,

@@ -37,7 +37,7 @@ class Briefing(models.TextChoices):
 
     CONSENT = "consent", _("Only what the consent form says")
     PRESENCE = "presence", _("Whether bots trade in their markets")
-    DETAIL = "detail", _("That, and how the bots decide and how much money they have")
+    DETAIL = "detail", _("Whether bots trade, how they decide, and their money")
 
 
 def default_briefings() -> list[str]:
