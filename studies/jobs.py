@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import DatabaseError, connection
 from django.db.models import F, Q, QuerySet
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -44,6 +45,8 @@ def jobs_to_run() -> QuerySet[Job]:
 
 
 def run_waiting_jobs() -> None:
+    # The first `reverse` imports every view. Inside a job's transaction, that second would hold up the ticks.
+    reverse("home")
     while job := jobs_to_run().first():
         claim = jobs_to_run().filter(pk=job.pk)
         if claim.update(state=JobState.RUNNING, alive_at=timezone.now(), attempts=F("attempts") + 1):
