@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.db import connection, transaction
-from django.urls import reverse
 
 from markets.models import Event, EventState
 
@@ -15,11 +14,6 @@ SLICE_SECONDS = 0.02
 # SQLite has no queue: a waiting writer tries again at growing intervals, and needs to find the lock free.
 REST_BESIDE_A_LIVE_EVENT = 3.0
 REST_BESIDE_A_SERVER = 0.5
-
-
-def load_before_writing() -> None:
-    """The first use of a URL imports every view. That takes a second, which must not be inside a transaction."""
-    reverse("home")
 
 
 def in_slices(items: Iterable[_Item], work: Callable[[_Item], object], least_rest: float = 0) -> None:

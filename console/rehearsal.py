@@ -10,7 +10,7 @@ from django.db.models import Sum
 from django.utils.translation import gettext as _
 
 from console.models import Skill
-from console.pacing import REST_BESIDE_A_SERVER, in_slices, load_before_writing
+from console.pacing import REST_BESIDE_A_SERVER, in_slices
 from console.practice import seat_scripted_people, stage_event
 from console.practice_copy import practice_copy, tidy_later
 from console.scripted import Script
@@ -22,7 +22,7 @@ from markets.settlement import draw_paying_market, settle_event
 from markets.ticking import run_tick
 from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
-from studies.jobs import start_job
+from studies.jobs import load_before_writing, start_job
 from studies.models import Job, JobState, Study, User
 from studies.money import to_amount
 from studies.trail import record
@@ -118,7 +118,6 @@ def rehearse_copy(
         "closes_at": None,
         "duration_ticks": min(source.duration_ticks, MAX_TICKS),
     }
-    load_before_writing()
     with transaction.atomic():
         copy = practice_copy(source, seed, uses_recorded_outcomes, _secret_of(seed), **clock)
         rehearsal = source.rehearsals.create(

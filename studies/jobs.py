@@ -44,9 +44,13 @@ def jobs_to_run() -> QuerySet[Job]:
     return Job.objects.filter(Q(state=JobState.WAITING) | abandoned).order_by("pk")
 
 
-def run_waiting_jobs() -> None:
-    # The first `reverse` imports every view. Inside a job's transaction, that second would hold up the ticks.
+def load_before_writing() -> None:
+    """The first use of a URL imports every view. That takes a second, which must not be inside a transaction."""
     reverse("home")
+
+
+def run_waiting_jobs() -> None:
+    load_before_writing()
     while job := jobs_to_run().first():
         claim = jobs_to_run().filter(pk=job.pk)
         if claim.update(state=JobState.RUNNING, alive_at=timezone.now(), attempts=F("attempts") + 1):
