@@ -34,6 +34,8 @@ def even_edges(low: float, high: float, count: int, is_log: bool) -> list[float]
         exact = [low * (high / low) ** (index / count) for index in range(count + 1)]
     else:
         exact = [low + (high - low) * index / count for index in range(count + 1)]
+        # An edge at zero can come out as 1e-17, which would be refused as too small.
+        exact = [0.0 if abs(edge) < 1e-12 * (high - low) else edge for edge in exact]
     Bins(exact, is_log).check()
     digits = 1 if is_log else 3
     inner = [_round_within(edge, edge - below, digits) for below, edge in pairwise(exact[:-1])]

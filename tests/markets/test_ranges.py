@@ -43,6 +43,10 @@ def test_bins_have_open_ends_and_hold_their_lower_edge():
     assert even_edges(1, 1000, 3, is_log=True) == [1, 10, 100, 1000]
 
 
+def test_even_bins_can_have_an_edge_at_zero():
+    assert even_edges(-0.2, 1, 12, is_log=False) == [tenths / 10 for tenths in range(-2, 11)]
+
+
 @given(st.floats(1e-3, 1e6), st.floats(1.01, 1e4), st.integers(1, 1000), st.booleans())
 def test_rounded_edges_still_rise_and_keep_their_ends(low, ratio, count, is_log):
     edges = even_edges(low, low * ratio, count, is_log)
