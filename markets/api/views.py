@@ -14,7 +14,6 @@ from markets.engine.contracts import parse_contract
 from markets.history import prices_at
 from markets.models import Event, Market, Order, Question, Seat, StandingOrder, Trade, Wallet
 from markets.resolving import revealed
-from markets.seating import arrive
 from markets.settlement import attendees
 from markets.standing.placing import set_standing_order, stop_standing_order
 from markets.trading import cancel_order, order_request, place_order
@@ -163,7 +162,6 @@ class OwnOrders(Resource):
         """The request's fields, with a range turned into its contract."""
         fields = kind(data=self.request.data)
         fields.is_valid(raise_exception=True)
-        arrive(self._seat())
         terms = fields.validated_data
         market = None if "contract" in terms else self.caller.markets().filter(pk=terms["market"]).first()
         return {**terms, "contract": fields.contract_in(market.question if market else None)}

@@ -70,6 +70,7 @@ def read_paper(request: HttpRequest, seat: Seat, position: int) -> HttpResponseB
 
 @at_step([Step.LOBBY, Step.TRADING])
 def api_token(request: HttpRequest, seat: Seat) -> HttpResponse:
+    arrive(seat)  # A token reads its seat's arm, which is drawn on arrival.
     token = seat_token(seat) if request.method == "POST" else None
     return render(request, "markets/journey/api_token.html", {"token": token, "event": seat.event})
 

@@ -32,6 +32,7 @@ def trade(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @at_step(SEES_PRICES)
 def history(request: HttpRequest, seat: Seat) -> HttpResponse:
+    arrive(seat)  # The arm is drawn on arrival.
     markets = list(seat.event.markets.filter(arm=seat.arm))
     return JsonResponse({"paths": price_paths(markets, seat.event.tick), "trades": own_trades(seat)})
 

@@ -9,10 +9,21 @@ from markets.api_tokens import add_api_bot, seat_token, staff_token
 from markets.lifecycle import close_event, open_event
 from markets.models import Event, Trade
 from markets.resolving import resolve
+from markets.seating import join_event
 from markets.settlement import draw_paying_market, settle_event
 from participants.models import PayLine
 from studies.errors import Refused
-from tests.building import make_event, make_open_event, make_staff, market_of, order, owner_of, tick
+from tests.building import (
+    client_for,
+    make_event,
+    make_open_event,
+    make_participant,
+    make_staff,
+    market_of,
+    order,
+    owner_of,
+    tick,
+)
 from tests.requirements import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -54,6 +65,24 @@ def test_a_participant_trades_and_sees_only_their_own_arm_and_records():
     for hidden in (f"orders/{theirs.pk}", f"markets/{twin.pk}", f"markets/{twin.pk}/history"):
         assert client.get(f"/api/{hidden}/").status_code == 404
     assert client.get(f"/api/events/{event.pk}/statistics/").status_code == 403
+
+
+@pytest.mark.parametrize("page", ["history", "token"])
+def test_skipping_the_lobby_does_not_show_the_other_arm(page):
+    event = make_event(has_humans_arm=True, allows_api=True)
+    arms = set()
+    for _ in range(2):
+        seat = join_event(event, make_participant(event.study))
+        client = client_for(seat.participant.user)
+        if page == "history":
+            seen = client.get(f"/e/{event.slug}/history/").json()["paths"]
+        else:
+            token = client.post(f"/e/{event.slug}/token/").context["token"]
+            seen = [market["id"] for market in listed(api(token), "markets")]
+        client.get(f"/e/{event.slug}/lobby/")
+        assert set(map(int, seen)) == set(seat.wallets.values_list("market", flat=True))
+        arms.add(event.seats.get(pk=seat.pk).arm)
+    assert arms == {"hybrid", "humans"}
 
 
 def test_a_participant_gets_a_token_only_while_the_event_allows():
