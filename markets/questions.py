@@ -11,11 +11,13 @@ from markets.claims import PARSERS, Claim, ClaimsTable
 from markets.models import Question, QuestionKind, Resolution
 from markets.resolving import resolve
 from markets.specs import QuestionSpec, yes_no_prior
+from markets.survey_items import proposition
 from studies.errors import Refused
+from studies.limits import MB
 from studies.models import Study, User
 from studies.trail import record
 
-MAX_PAPER_BYTES = 50 * 2**20
+MAX_PAPER_BYTES = 50 * MB
 
 
 def is_frozen(question: Question) -> bool:
@@ -61,8 +63,16 @@ def revise_question(question: Question, spec: QuestionSpec) -> None:
         if resolution and resolution.outcome is not None:
             resolution.outcome = _same_outcome(resolution, old, spec)
             resolution.save(update_fields=["outcome"])
+        asked = proposition(question) if question.pk and _is_in_a_survey(question) else None
         question.set_spec(spec)
+        if asked and asked != proposition(question):
+            cause = _('A survey on "%(id)s" asks how likely it is that %(asked)s, so that answer must stay.')
+            raise Refused(cause % {"id": question.key, "asked": asked})
         _save_with_markets(question)
+
+
+def _is_in_a_survey(question: Question) -> bool:
+    return question.markets.exclude(event__pre_survey=None, event__post_survey=None).exists()
 
 
 def _same_outcome(resolution: Resolution, old: QuestionSpec, new: QuestionSpec) -> int | None:
@@ -78,9 +88,8 @@ def _same_outcome(resolution: Resolution, old: QuestionSpec, new: QuestionSpec) 
 
 @transaction.atomic
 def import_claims(study: Study, table: ClaimsTable, by: User | None) -> list[Question]:
-    """Add the table's claims. Where an id is known, the table's columns replace what was there."""
+    """Add the table's claims. Where an id is known, the cells that are not empty replace what was there."""
     known = {question.key: question for question in study.questions.all()}
-    columns = [column for column in PARSERS if column in table.source.headings]
     questions, added, outcomes = [], [], []
     for claim, outcome, row in zip(table.claims, table.outcomes, table.source.rows, strict=True):
         if outcome not in (None, 0, 1):
@@ -92,7 +101,7 @@ def import_claims(study: Study, table: ClaimsTable, by: User | None) -> list[Que
             if not question.is_claim:
                 row.refuse(f'id "{claim.id}" belongs to a question that is not a claim')
             old = question.as_claim()
-            changes = {column: getattr(claim, column) for column in columns}
+            changes = {name: value for name in PARSERS if (value := getattr(claim, name)) not in ("", None)}
             revise_claim(question, replace(old, **changes, extras=old.extras | claim.extras), prior_text)
             if outcome is not None:
                 resolve(question, int(outcome), by)

@@ -1,12 +1,15 @@
 import io
+from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from markets.claims import Claim, read_claims
-from markets.questions import attach_paper, import_claims
+from markets.questions import attach_paper, import_claims, revise_question
 from studies.errors import Refused
-from tests.building import make_open_event, make_questions, make_study
+from surveys.ready_made import pilot_surveys
+from tests.building import make_event, make_open_event, make_questions, make_study
+from tests.questions import make_category_question
 
 
 def claims(text):
@@ -46,6 +49,24 @@ def test_a_later_table_adds_outcomes_and_keeps_the_rest(db):
     import_claims(study, claims("id,outcome\na,no"), by=None)
     question = study.questions.get()
     assert (question.as_claim(), question.resolution.outcome) == (Claim("a", title="A title", year=2001), 0)
+
+
+def test_an_empty_cell_does_not_erase_what_a_known_claim_has(db):
+    study = make_study()
+    import_claims(study, claims("id,title,year\na,A title,2001"), by=None)
+    import_claims(study, claims("id,title,year\na,,2002\nb,Another,"), by=None)
+    assert study.questions.get(key="a").as_claim() == Claim("a", title="A title", year=2002)
+
+
+def test_the_category_that_a_survey_asks_about_keeps_its_place(db):
+    study = make_study()
+    question = make_category_question(study)
+    make_event(study, [question], pre_instrument=pilot_surveys(study)[0])
+    spec = question.as_spec()
+    revise_question(question, replace(spec, categories=[*spec.categories, "One more"]))
+    with pytest.raises(Refused, match="A survey on"):
+        revise_question(question, replace(spec, categories=spec.categories[::-1]))
+    assert study.questions.get().categories == [*spec.categories, "One more"]
 
 
 def test_a_claim_that_was_traded_on_cannot_change(db):
