@@ -2,10 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import IO, Any
 
 from markets.claims import tidy_id
@@ -42,16 +40,6 @@ class QuestionSet:
     entries: list[Entry]
     skipped: list[tuple[str, str]]
     """(id, reason)"""
-
-
-def read_forecastbench_at(questions: str | Path, resolutions: str | Path | None = None) -> QuestionSet:
-    with ExitStack() as files:
-        return read_forecastbench(
-            files.enter_context(Path(questions).open("rb")),
-            Path(questions).name,
-            files.enter_context(Path(resolutions).open("rb")) if resolutions else None,
-            Path(resolutions or "").name,
-        )
 
 
 def read_forecastbench(

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from markets.forecastbench import read_forecastbench, read_forecastbench_at
+from markets.forecastbench import read_forecastbench
 from markets.question_import import import_forecastbench, import_question_table
 from markets.question_table import ALIASES
 from studies.errors import Refused
@@ -140,7 +140,11 @@ def test_a_claim_takes_a_prior_from_its_table_or_its_form():
 
 def test_the_real_forecastbench_set_gives_its_known_counts(shared):
     folder = shared / "data" / "forecastbench"
-    found = read_forecastbench_at(folder / "2025-10-26-llm.json", folder / "2025-10-26_resolution_set.json")
+    with (
+        (folder / "2025-10-26-llm.json").open("rb") as questions,
+        (folder / "2025-10-26_resolution_set.json").open("rb") as resolutions,
+    ):
+        found = read_forecastbench(questions, "questions.json", resolutions, "resolutions.json")
     assert Counter(entry.outcome for entry in found.entries if entry.is_market) == {None: 138, 0: 94, 1: 18}
     assert len({(entry.source, entry.source_id) for entry in found.entries}) == 500
     assert not any("_date}" in entry.spec.title + entry.spec.criteria for entry in found.entries)
