@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from console.archive.selecting import Choices, Selection
-from console.archive.storage import archive_path, check_archive, delete_expired, make_archive
+from console.archive.storage import archive_path, check_archive, delete_expired, is_kept, make_archive
 from markets.models.events import ENDED
 from studies.access import current_user, staff_with
 from studies.jobs import start_job
@@ -44,7 +44,7 @@ def _jobs(study: Study, function: Callable[..., str]) -> QuerySet[Job]:
 def _waiting(study: Study, job_id: int) -> Job:
     delete_expired()
     job = get_object_or_404(_jobs(study, make_archive), pk=job_id)
-    if not archive_path(job).exists():
+    if not is_kept(archive_path(job)):
         raise Http404
     return job
 
@@ -60,7 +60,7 @@ def archive(request: HttpRequest, study: Study) -> HttpResponse:
     archives = [
         {"job": job, "bytes": archive_path(job).stat().st_size, "is_replayed": job.pk in replayed}
         for job in _jobs(study, make_archive).order_by("-pk")
-        if archive_path(job).exists()
+        if is_kept(archive_path(job))
     ]
     context = {
         "form": form,

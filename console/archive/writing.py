@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from botengine.models import StoredPopulation
 from console.archive.package import ARCHIVE_VERSION, Field, PackageWriter
@@ -23,8 +25,10 @@ from markets.results.loading import closed_events, store_digests, undigested
 from markets.scoring.bootstrap import RESAMPLES
 from studies.commands import Progress, ignore_progress
 from studies.declarations import declared
+from studies.errors import Refused
 from studies.models import Study, User
 from studies.snapshots import one_snapshot
+from studies.staffing import lock_study
 from studies.trail import record
 
 _CODEBOOK = [
@@ -40,6 +44,8 @@ def write_archive(
 ) -> None:
     """Nothing appears at `path` until the archive is whole."""
     store_digests(undigested(list(closed_events(study))), lambda done: progress(0.1 * done))
+    erased = study.participants.filter(erased_at__isnull=False)
+    erased_before = erased.count()
     partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:
         partial.touch(0o600, exist_ok=False)
@@ -49,8 +55,14 @@ def write_archive(
             one_snapshot(),
         ):
             _fill(PackageWriter(file), Selection(study, choices), progress)
-        record(study, by, "exported", what="archive", **asdict(choices))
-        partial.replace(path)
+        with transaction.atomic():
+            lock_study(study)
+            if erased.count() != erased_before:
+                raise Refused(
+                    _("Someone had their data erased while the archive was being made. Make it again.")
+                )
+            record(study, by, "exported", what="archive", **asdict(choices))
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -23,10 +23,11 @@ from markets.models import Trade
 from markets.resolving import resolve
 from markets.standing.placing import set_standing_order
 from participants.models import Identity
+from participants.withdrawal import withdraw
 from studies.errors import Refused
 from studies.exporting import erasers, export_tables
 from studies.jobs import run_waiting_jobs
-from studies.models import Role
+from studies.models import Job, Role
 from tests.building import (
     client_for,
     make_event,
@@ -265,3 +266,29 @@ def test_in_the_browser_it_is_audited_checked_and_not_kept(db, archive):
     for erase in erasers():
         erase(seat.participant)
     assert not storage.archive_path(job).exists()
+
+
+def test_an_erasure_during_the_making_of_an_archive_stops_it(done, archive, tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "paper_files", lambda record: withdraw(done.ann, erase=True) or [])
+    with pytest.raises(Refused, match="erased while"):
+        archive(done.study)
+    assert not list(tmp_path.glob("a.zip*"))
+
+
+def test_an_archive_that_windows_will_not_delete_is_withdrawn_and_deleted_later(
+    settings, tmp_path, monkeypatch
+):
+    def in_use(path):
+        raise PermissionError
+
+    settings.DATA_FOLDER = tmp_path
+    path = storage.archive_path(Job(pk=1, study_id=1))
+    path.parent.mkdir(parents=True)
+    path.touch()
+    assert storage.is_kept(path)
+    with monkeypatch.context() as windows:
+        windows.setattr(type(path), "unlink", in_use)
+        storage.delete_archives(1)
+    assert path.exists() and not storage.is_kept(path)
+    storage.delete_expired()
+    assert not path.exists()
