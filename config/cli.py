@@ -36,9 +36,9 @@ def main() -> None:
     if sys.argv[1:] in ([], ["--help"], ["-h"]):
         print(overview())
         return
-    # Results are for other programs too, so they do not depend on the locale.
+    # Results are for other programs too, so they do not depend on the locale or the system.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     from django.core.management import execute_from_command_line
 

@@ -17,7 +17,8 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_FOLDER = Path(env.str("HYBRIDMARKET_HOME", "") or platformdirs.user_data_dir("hybridmarket")).resolve()
+_home = env.str("HYBRIDMARKET_HOME", "") or platformdirs.user_data_dir("hybridmarket")
+DATA_FOLDER = Path(_home).expanduser().resolve()
 REDIS_URL = env.str("REDIS_URL", "")
 EMBEDDED = not REDIS_URL
 
@@ -96,7 +97,9 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        # Without `fullfsync`, a commit on macOS may still be in the drive's cache. Other systems ignore it.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+        "PRAGMA secure_delete=ON",
     }
 else:
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True

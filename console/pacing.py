@@ -22,13 +22,14 @@ def in_slices(items: Iterable[_Item], work: Callable[[_Item], object], least_res
     live = Event.objects.filter(state=EventState.OPEN, has_fast_clock=False, study__copy_of=None)
     while not is_done:
         with transaction.atomic():
-            began = time.monotonic()
+            # Not `monotonic`, which on Windows moves in steps nearly as long as a slice.
+            began = time.perf_counter()
             for item in remaining:
                 work(item)
-                if time.monotonic() - began > SLICE_SECONDS:
+                if time.perf_counter() - began > SLICE_SECONDS:
                     break
             else:
                 is_done = True
-        held = time.monotonic() - began
+        held = time.perf_counter() - began
         if connection.vendor == "sqlite" and not is_done:
             time.sleep(held * (REST_BESIDE_A_LIVE_EVENT if live.exists() else least_rest))
