@@ -8,6 +8,7 @@ import base64
 import json
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -42,8 +43,8 @@ def _as_json(value: Any) -> str:
 
 def back_up(path: Path, progress: Progress = ignore_progress) -> None:
     """Safe during an event: the rows are those of one moment. No file appears unless it is complete."""
-    if path.exists():
-        raise Refused(f"{path} already exists. Choose another name.")
+    if path.exists() or not path.parent.is_dir():
+        raise Refused(f"{path} already exists, or its folder does not. Choose another name.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)
@@ -85,7 +86,7 @@ def restore(path: Path, progress: Progress = ignore_progress) -> None:
             if (manifest["format"], manifest["version"]) != (FORMAT, VERSION) or archive.testzip():
                 raise ValueError
             _restore(archive, manifest, progress)
-    except (zipfile.BadZipFile, KeyError, ValueError, IntegrityError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError, IntegrityError) as error:
         raise Refused(f"{path.name} is damaged, or is not a backup that this release can read.") from error
 
 

@@ -56,9 +56,10 @@ def rehearse(
 ) -> Event:
     """In a new study, with the pilot study's settings."""
     load_before_writing()
-    study = Study.objects.create(name="Rehearsal", is_practice=True)
-    event = Event(study=study, name="Rehearsal", duration_ticks=ticks, seed=seed, has_fast_clock=True)
-    stage_event(event, claims, _secret_of(seed))
+    with transaction.atomic():
+        study = Study.objects.create(name="Rehearsal", is_practice=True)
+        event = Event(study=study, name="Rehearsal", duration_ticks=ticks, seed=seed, has_fast_clock=True)
+        stage_event(event, claims, _secret_of(seed))
     _play(event, traders, skill, progress, least_rest=0)
     return event
 

@@ -10,7 +10,6 @@ from console.demo_claims import DEMO_CLAIMS
 from console.practice import add_claims
 from markets.heartbeat import ticks_are_on_time
 from markets.models import Seat
-from participants.models import Consent
 from studies.access import ANY_STAFF, current_user, holds, public, roles_in, staff_with
 from studies.errors import Refused
 from studies.models import Role, Study
@@ -27,9 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "seats": Seat.objects.filter(participant__user=user, event__study__copy_of=None)
         .select_related("event__study")
         .order_by("-pk"),
-        "consents": Consent.objects.filter(participant__user=user, form__study__copy_of=None).select_related(
-            "form__study"
-        ),
+        "participations": user.participations.filter(study__copy_of=None).select_related("study"),
     }
     return render(request, "console/home.html", context)
 

@@ -53,3 +53,14 @@ def test_a_file_that_is_no_backup_is_refused(tmp_path):
     (tmp_path / "a.zip").write_text("text")
     with pytest.raises(Refused, match="not a backup"):
         restore(tmp_path / "a.zip")
+
+
+def test_a_backup_whose_compressed_data_is_damaged_is_refused(tmp_path):
+    path = tmp_path / "a.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("manifest.json", "{}")
+    content = bytearray(path.read_bytes())
+    content[content.index(b"manifest.json") + len("manifest.json")] = 0xFF
+    path.write_bytes(content)
+    with pytest.raises(Refused, match="damaged"):
+        restore(path)

@@ -174,3 +174,11 @@ def test_a_running_preview_does_not_hold_back_a_real_outcome():
     close_event(event, by=None)
     resolve(question, 1, by=None)
     assert revealed([question])[question.pk].outcome == 1
+
+
+def test_a_preview_is_not_listed_on_the_previewers_home_page():
+    event = make_draft()
+    client = client_for(owner_of(event.study))
+    client.post(url("start_preview", event), {"step": "consent", "arm": "hybrid", "briefing": "presence"})
+    assert owner_of(event.study).participations.exists()
+    assert "Rehearsal" not in client.get("/").text
