@@ -1,1 +1,1 @@
-"""Tables in and out. No Django here."""
+"""Tables in and out. Only `download` uses Django."""

@@ -13,6 +13,8 @@ Grid = Iterator[list[str]]
 MAX_LINES = 1_100_000
 MAX_CELLS = 10_000_000
 MAX_UNZIPPED_WORKBOOK_BYTES = 200 * MB
+END_OF_TEXT = "\n\0"
+"""Put after a text file. It reads as a blank line, unless a quote that is never closed takes it into a cell."""
 # Strictest first: nearly any bytes are valid in the last.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -36,7 +38,7 @@ def grids_of(data: bytes, name: str) -> Iterator[Grid]:
     text = decode_text(data, name)
     _check_size(name, max(text.count("\n"), text.count("\r")), max(map(text.count, ",;\t")))
     for separator in ",;\t":
-        yield _split(text, separator, name)
+        yield _split(text + END_OF_TEXT, separator, name)
 
 
 def _check_size(name: str, lines: int, cells: int) -> None:

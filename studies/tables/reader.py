@@ -11,7 +11,7 @@ from typing import IO, Any, NoReturn, TypeVar
 from studies.errors import Refused
 from studies.limits import MB, read_limited
 from studies.tables.cells import Ambiguous, conventions_shown_by, has_thousands_point
-from studies.tables.grids import Grid, decode_text, grids_of
+from studies.tables.grids import END_OF_TEXT, Grid, decode_text, grids_of
 
 __all__ = ["Row", "Table", "column_name", "decode_text", "likely_headings", "read_table", "read_table_at"]
 
@@ -115,6 +115,8 @@ def _table(name: str, columns: list[str], headings: list[str], lines: Grid, head
     rows: list[Row] = []
     conventions = cache(lambda: conventions_shown_by(cell for row in rows for cell in row.cells.values()))
     for number, line in enumerate(lines, header_number + 1):
+        if line and line[-1].endswith(END_OF_TEXT):
+            Row(name, number, {}).refuse('a cell starts with a quote (") that is never closed')
         cells = [cell.replace("\0", "").replace("\xa0", " ").strip() for cell in line]
         if any(cells) and line != headings and line != [_MARKDOWN_FENCE]:
             named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}

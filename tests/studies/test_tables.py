@@ -97,3 +97,10 @@ def test_a_pasted_table_loses_its_fence_and_a_row_of_totals_is_queried():
     assert rows("```csv\nid,a\n1,x\xa0y\n```".encode()) == [{"id": "1", "a": "x y"}]
     with pytest.raises(Refused, match="row 4: it looks like a row of totals"):
         rows(b"id,n\na,1\nb,2\nTotal,3")
+
+
+def test_a_quote_that_is_never_closed_is_refused_and_does_not_swallow_the_rows_after_it():
+    with pytest.raises(Refused, match="row 3: a cell starts with a quote"):
+        rows(b'id,title\n1,One\n2,"Two\n3,Three\n')
+    # Cut at its commas, this file would have an open quote.
+    assert rows(b'id;title\n1;"One, "') == [{"id": "1", "title": "One,"}]
