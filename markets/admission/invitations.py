@@ -28,7 +28,8 @@ from studies.tables.reader import Table
 from studies.trail import record
 
 MAX_INVITATIONS = 1000
-_ADDRESS = re.compile(r"""[^\s<>,;:"()\[\]@]{1,64}@[^\s<>,;:"'()\[\]@]{1,255}""")
+# An apostrophe may be in an address or a name, but Outlook also puts a pair round either.
+_ADDRESS = re.compile(r"""'?(?:mailto:)?([^\s<>,;:"()\[\]@]{1,64}@[^\s<>,;:"'()\[\]@]{1,255})'?""")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def people_in_text(text: str) -> list[Identity]:
     for number, line in enumerate(text.splitlines(), 1):
         found = _ADDRESS.findall(line)
         name = " ".join(re.sub(r'[<>;"()]', " ", _ADDRESS.sub("", line)).split()).strip(", ")
+        name = re.sub(r"^'(.*)'$", r"\1", name)
         try:
             if line.strip() and len(found) != max(1, line.count("@")):
                 raise ValueError(_("is not an e-mail address"))

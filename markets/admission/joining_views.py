@@ -97,9 +97,7 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     if user is None or door.obstacle:
         return door.show(needs_approval=needs_approval)
     if needs_approval and mail_is_configured() and user.email:
-        address = EmailAddress.objects.get_or_create(user=user, email=user.email, defaults={"primary": True})[
-            0
-        ]
+        address, _is_new = EmailAddress.objects.get_or_create({"primary": True}, user=user, email=user.email)
         if not address.verified:
             return _ask_to_verify(request, event, address)
     if not door.is_passed():

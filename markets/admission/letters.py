@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from markets.models import Event, EventState
 from participants.mail import calendar_file, letter_to, mail_is_configured, post, time_for
-from participants.models import Identity
+from participants.models import Identity, Letter
 from studies.jobs import start_job
 from studies.links import absolute_url
 from studies.models import Job
@@ -36,19 +36,18 @@ def letter_text(event: Event, kind: str, identity: Identity | None, link: str) -
     return render_to_string("markets/admission/letter.txt", context).strip() + "\n"
 
 
-def _mail(event: Event, kind: str, subject: str, readers: Iterable[tuple[Identity, str]]) -> int:
+def _letters(event: Event, kind: str, subject: str, readers: Iterable[tuple[Identity, str]]) -> list[Letter]:
     if not mail_is_configured():
-        return 0
+        return []
     calendar = event_calendar(event)
-    letters = (
+    return [
         letter_to(identity, subject % event.name, letter_text(event, kind, identity, link), calendar)
         for identity, link in readers
-    )
-    return post(list(letters), event.study)
+    ]
 
 
 def mail_invitations(event: Event, readers: Iterable[tuple[Identity, str]]) -> int:
-    return _mail(event, "invitation", _("Invitation: %s"), readers)
+    return post(_letters(event, "invitation", _("Invitation: %s"), readers), event.study)
 
 
 def _with_join_link(event: Event, **filters: object) -> Iterable[tuple[Identity, str]]:
@@ -57,7 +56,8 @@ def _with_join_link(event: Event, **filters: object) -> Iterable[tuple[Identity,
 
 
 def mail_places(event: Event, participant_ids: Collection[int]) -> None:
-    _mail(event, "place", _("You have a place: %s"), _with_join_link(event, participant__in=participant_ids))
+    readers = _with_join_link(event, participant__in=participant_ids)
+    post(_letters(event, "place", _("You have a place: %s"), readers), event.study)
 
 
 def mail_reminders(job: Job, event_id: int) -> None:
@@ -65,8 +65,9 @@ def mail_reminders(job: Job, event_id: int) -> None:
     # A job that runs again must not remind everyone twice.
     if not event.study.audit_trail.filter(action="reminders queued", details__job=job.pk).exists():
         readers = _with_join_link(event, participant__seats__event=event, participant__seats__is_active=True)
+        letters = _letters(event, "reminder", _("Reminder: %s"), readers)
         with transaction.atomic():
-            count = _mail(event, "reminder", _("Reminder: %s"), readers)
+            count = post(letters, event.study)
             record(event.study, None, "reminders queued", event=event.pk, people=count, job=job.pk)
 
 

@@ -13,7 +13,7 @@ from markets.admission.models import Application, ApplicationState, entrance_of
 from markets.locks import lock_event
 from markets.models import Event, EventState, Seat
 from participants.consent import consenting
-from participants.models import Participant, ParticipantKind
+from participants.models import Participant, ParticipantKind, Route
 from participants.protocol import enrolment_obstacle
 from studies.errors import Refused
 from studies.models import User
@@ -72,13 +72,16 @@ def fill_places(event: Event) -> None:
         return
     ready = waiting_to_get_in(event).filter(state=ApplicationState.APPLIED, is_approved=True)
     ready.update(state=ApplicationState.WAITING, queued_at=timezone.now())
-    queue = event.applications.filter(state=ApplicationState.WAITING).order_by("queued_at", "pk")
-    _seat(event, list(queue[: free_places(event)]))
+    _seat(event, list(_queue(event)[: free_places(event)]))
+
+
+def _queue(event: Event) -> QuerySet[Application]:
+    return event.applications.filter(state=ApplicationState.WAITING).order_by("queued_at", "pk")
 
 
 def place_in_queue(application: Application) -> int:
-    queue = application.event.applications.filter(state=ApplicationState.WAITING).order_by("queued_at", "pk")
-    return [*queue.values_list("pk", flat=True), application.pk].index(application.pk) + 1
+    queue = _queue(application.event).values_list("pk", flat=True)
+    return [*queue, application.pk].index(application.pk) + 1
 
 
 def _seat(event: Event, applications: Sequence[Application]) -> None:
@@ -110,7 +113,11 @@ def approve(event: Event, ids: Collection[int], by: User) -> None:
     require_joinable(event)
     _note(event, by, "sign-ups approved", chosen)
     chosen.update(is_approved=True)
-    chosen.filter(state=ApplicationState.DECLINED).update(state=ApplicationState.APPLIED)
+    declined = chosen.filter(state=ApplicationState.DECLINED)
+    # Someone invited who has signed nothing may not have met the eligibility questions yet.
+    unscreened = declined.filter(participant__route=Route.INVITATION, participant__consents=None)
+    unscreened.update(state=ApplicationState.INVITED)
+    declined.update(state=ApplicationState.APPLIED)
     fill_places(event)
 
 

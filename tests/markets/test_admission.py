@@ -292,3 +292,21 @@ def test_the_ready_made_last_survey_finds_who_knew_a_result():
     question = event.questions[1]
     answer_survey(event.post_survey, knew.participant, {("knew_result", question.key): "yes"})
     assert who_knew(event) == {knew.participant_id: {question.pk}}
+
+
+def test_the_quotes_that_outlook_puts_round_an_address_or_a_name_are_no_part_of_it():
+    text = "'a@example.org'\n'B O'Hara' <b@example.org>\nC Name <mailto:c@example.org>"
+    assert [(each.name, each.email) for each in people_in_text(text)] == [
+        ("", "a@example.org"),
+        ("B O'Hara", "b@example.org"),
+        ("C Name", "c@example.org"),
+    ]
+
+
+def test_an_invitation_that_was_declined_and_then_approved_still_asks_the_eligibility_questions():
+    event = make_event()
+    Protocol.objects.create(study=event.study, eligibility=parse_checks("Fluent?\n+ Yes\n- No"))
+    [link] = invite_by_page(event, "one@example.org")
+    for decision in ("decline", "approve"):
+        decide(event, decision, event.applications.all())
+    assert "Fluent?" in Client().post(link, follow=True).text
