@@ -79,7 +79,9 @@ def adjust(participant: Participant, amount_micros: Micros, reason: str, key: st
     """Add to someone's pay, or take from what is not yet in a batch. A repeated `key` changes nothing."""
     study, source = participant.study, f"adjustment:{key}"
     lock_study(study)
-    if participant.pay_lines.filter(source=source).exists():
+    if earlier := participant.pay_lines.filter(source=source).first():
+        if earlier.amount_micros != amount_micros:
+            raise Refused(_("That form was already used for another amount. Enter the adjustment again."))
         return
     if not Identity.objects.filter(participant=participant).exists():
         raise Refused(_("%s cannot be paid: no identity is linked to the pseudonym.") % participant)

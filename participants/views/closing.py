@@ -56,13 +56,13 @@ def retained_consents(request: HttpRequest, study: Study) -> HttpResponse:
 def retained_payments(request: HttpRequest, study: Study) -> HttpResponse:
     rows = [
         [
-            *(each["reference"], kept.name, each["address"]),
-            *(
-                payable_amount(each["amount_micros"], study.currency),
-                study.currency,
-                each["day"],
-                each["batch"],
-            ),
+            each["reference"],
+            kept.name,
+            each["address"],
+            payable_amount(each["amount_micros"], study.currency),
+            study.currency,
+            each["day"],
+            each["batch"],
         ]
         for kept in study.retained_records.order_by("name", "pk")
         for each in kept.payments

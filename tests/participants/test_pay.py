@@ -207,3 +207,13 @@ def test_the_most_counts_all_of_the_bots_money():
     before = cost_range(event)
     open_event(event, by=None)
     assert 0 < cost_range(event).bots_micros <= before.bots_micros == 100 * UNIT
+
+
+def test_an_adjustment_form_sent_again_with_another_amount_is_refused_and_not_ignored():
+    study = make_study()
+    person = owed(study, UNIT)
+    for _ in range(2):
+        adjust(person, 2 * UNIT, "Outage", "same", owner_of(study))
+    with pytest.raises(Refused, match="already used"):
+        adjust(person, 5 * UNIT, "Travel", "same", owner_of(study))
+    assert balance_of(person).earned_micros == 3 * UNIT
