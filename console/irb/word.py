@@ -26,12 +26,16 @@ class _Writer(HTMLParser):
         self.counts: list[int | None] = []
         """For each open list: how many items it has had, or None if they are not numbered."""
         self.rows: list[list[str]] = []
+        self.unprinted_link = ""
+        """Where the open link leads. A board reads on paper, so the address follows the link's words."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag not in ("br", "hr"):
             self.open.append(tag)
         if tag in ("ul", "ol"):
             self.counts.append(int(dict(attrs).get("start") or 1) - 1 if tag == "ol" else None)
+        elif tag == "a":
+            self.unprinted_link = (dict(attrs).get("href") or "").removeprefix("mailto:")
         elif tag == "tr":
             self.rows.append([])
         elif tag in ("th", "td"):
@@ -55,6 +59,8 @@ class _Writer(HTMLParser):
             header, *rows = ([" ".join(cell.split()) for cell in row] for row in self.rows)
             add_to_document(self.document, Sheet("", header, rows))
             self.rows = []
+        elif tag == "a" and self.unprinted_link:
+            self.handle_data(f" ({self.unprinted_link})")
         elif tag == "dt":
             self.handle_data(": ")
         elif tag in _BLOCKS or tag == "dd":
@@ -62,6 +68,8 @@ class _Writer(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         text = cell_text(data if "pre" in self.open else re.sub(r"\s+", " ", data))
+        if self.unprinted_link in text:
+            self.unprinted_link = ""
         if self.rows and self.rows[-1]:
             self.rows[-1][-1] += text
             return

@@ -71,3 +71,10 @@ def test_the_packet_follows_the_study_as_configured_and_holds_no_person_or_secre
 def test_word_keeps_lists_numbered_apart_and_drops_characters_that_it_cannot_hold():
     html = "<ol><li><p>a\x0b\x01</p><ul><li>b</li></ul></li><li>c</li></ol><ol><li>d <em>e</em></li></ol>"
     assert text_of(as_word(html, "t")).split("\n") == ["1.\ta ", "•\tb", "2.\tc", "1.\td e"]
+
+
+def test_a_link_keeps_its_address_in_word():
+    html = (
+        '<p><a href="https://example.org/p">Policy</a>, <a href="mailto:a@example.org">a@example.org</a></p>'
+    )
+    assert text_of(as_word(html, "Packet")) == "Policy (https://example.org/p), a@example.org"
