@@ -74,7 +74,10 @@ def _run(job: Job) -> None:
     finally:
         finished.set()
         pulse.join()
-    job.save(update_fields=["state", "progress", "error", "result_url"])
+    # Not `save`, which fails if the row has gone, as when a rehearsal is deleted while its job runs.
+    Job.objects.filter(pk=job.pk).update(
+        state=job.state, progress=job.progress, error=job.error, result_url=job.result_url
+    )
 
 
 def _show_signs_of_life(job: Job, finished: threading.Event) -> None:

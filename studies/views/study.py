@@ -65,7 +65,8 @@ def cancel_invitation(request: HttpRequest, study: Study, link_id: int) -> HttpR
 @require_POST
 def remove_staff(request: HttpRequest, study: Study, member_id: int) -> HttpResponse:
     revoke_role(get_object_or_404(study.staff, pk=member_id), by=current_user(request))
-    return redirect("staff", study.pk)
+    is_still_owner = study.staff.filter(user=current_user(request), role=Role.OWNER).exists()
+    return redirect("staff", study.pk) if is_still_owner else redirect("home")
 
 
 @staff_with(*ANY_STAFF)

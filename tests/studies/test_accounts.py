@@ -50,3 +50,11 @@ def test_the_last_owner_cannot_be_removed():
     for member in study.staff.all():
         client.post(reverse("remove_staff", args=[study.pk, member.pk]))
     assert list(study.staff.values_list("role", flat=True)) == ["owner"]
+
+
+def test_an_owner_who_steps_down_is_not_sent_to_a_page_that_they_have_lost(db):
+    study = make_study()
+    leaving = study.staff.create(user=make_user(), role="owner")
+    address = reverse("remove_staff", args=[study.pk, leaving.pk])
+    assert client_for(leaving.user).post(address, follow=True).status_code == 200
+    assert study.staff.count() == 1

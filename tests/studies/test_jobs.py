@@ -32,3 +32,14 @@ def test_a_job_whose_process_died_runs_again_and_a_refusal_is_kept(db):
 def test_the_running_server_picks_a_job_up(server):
     start_job(add, "Add", None, None, first=1, second=2)
     assert wait_until(lambda: Job.objects.get().result_url) == "/sum/3"
+
+
+def vanish(job):
+    Job.objects.filter(pk=job.pk).delete()
+
+
+def test_a_job_that_is_deleted_while_it_runs_does_not_stop_the_next(db):
+    start_job(vanish, "Vanish", None, None)
+    start_job(add, "Add", None, None, first=1, second=2)
+    run_waiting_jobs()
+    assert Job.objects.get().result_url == "/sum/3"
