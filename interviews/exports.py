@@ -1,5 +1,7 @@
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, Concat, Replace
+import re
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from interviews.erasing import cancel_interviews, erase_interviews, unlink_names
@@ -12,20 +14,19 @@ from studies.models import Study
 from studies.money import format_money
 
 
-def _unnumbered(text: str) -> Replace:
-    """Without the number in their pseudonym, which an archive changes."""
-    word = pseudonym(0).removesuffix(" 0")
-    own = Concat(
-        Value(f"{word} "), Cast("interviewee__participant__number", TextField()), output_field=TextField()
-    )
-    return Replace(text, own, Value(word), output_field=TextField())
+class _Unnumbered(TextField[str, str]):
+    """Text that is read without the number of any pseudonym in it, since an archive renumbers people."""
+
+    def from_db_value(self, value: str, expression: object, connection: object) -> str:
+        word = pseudonym(0).removesuffix(" 0")
+        return re.sub(rf"(?<=\b{re.escape(word)}) \d+", "", value)
 
 
 def _quotes(study: Study) -> QuerySet[Quote]:
     return Quote.objects.filter(
         excerpt__transcript__in=open_transcripts(study),
         interviewee__in=quotable(study).exclude(participant=None),
-    ).annotate(words=_unnumbered("text"))
+    ).annotate(words=Cast("text", _Unnumbered()))
 
 
 def _sole_speakers(study: Study) -> QuerySet[Speaker]:
@@ -36,7 +37,7 @@ def _sole_speakers(study: Study) -> QuerySet[Speaker]:
         ~Exists(others),
         transcript__in=open_transcripts(study).filter(kind=TranscriptKind.INTERVIEW),
         interviewee__in=quotable(study).exclude(participant=None),
-    ).annotate(words=_unnumbered("transcript__text"))
+    ).annotate(words=Cast("transcript__text", _Unnumbered()))
 
 
 TABLES = [
