@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from django.db import transaction
 from django.utils.text import Truncator
@@ -50,7 +51,6 @@ def usual_name(transcript: Transcript) -> str:
     return (_("Interview with %s") % names if names else _("Interview"))[:200]
 
 
-@transaction.atomic
 def correct_transcript(
     transcript: Transcript,
     text: str,
@@ -60,21 +60,25 @@ def correct_transcript(
     may_lose_excerpts: bool = False,
 ) -> None:
     """A new speaker sends the transcript back for review."""
-    lock_transcript(transcript, revision)
     text = clean(text)
     if not text.strip() or len(text) > MAX_CHARACTERS:
         raise Refused(_("A transcript has from 1 to %s characters.") % f"{MAX_CHARACTERS:,}")
+    # Comparing the texts can take seconds, which on SQLite would hold up every market's ticks.
     correction = Correction(transcript.text, text)
-    lost = [each for each in transcript.excerpts.all() if not correction.moved(each.start, each.end)]
-    if lost and not may_lose_excerpts:
-        cause = _(
-            'This deletes all the words of coded excerpts (%(count)d), such as "%(words)s". Nothing was saved.'
+    with transaction.atomic():
+        lock_transcript(transcript, revision)
+        lost = [each for each in transcript.excerpts.all() if not correction.moved(each.start, each.end)]
+        if lost and not may_lose_excerpts:
+            cause = _(
+                'This deletes all the words of coded excerpts (%(count)d), such as "%(words)s". Nothing was saved.'
+            )
+            raise Refused(cause % {"count": len(lost), "words": Truncator(lost[0].text).chars(60)})
+        if (label := label_for(new_speaker)) and transcript.speakers.get_or_create(label=label)[1]:
+            transcript.is_released = False
+        apply_rewrite(transcript, correction)
+        record(
+            transcript.study, by, "transcript corrected", transcript=transcript.pk, excerpts_lost=len(lost)
         )
-        raise Refused(cause % {"count": len(lost), "words": Truncator(lost[0].text).chars(60)})
-    if (label := label_for(new_speaker)) and transcript.speakers.get_or_create(label=label)[1]:
-        transcript.is_released = False
-    apply_rewrite(transcript, correction)
-    record(transcript.study, by, "transcript corrected", transcript=transcript.pk, excerpts_lost=len(lost))
 
 
 @transaction.atomic
@@ -124,11 +128,12 @@ def add_answers(study: Study, fingerprint: str, by: User | None) -> Transcript:
         ignore_conflicts=True,
     )
     lines = [""] if transcript.text else []
-    for answer in sorted(answers, key=lambda each: (each.item, people[each.participant_id].number)):
-        if answer.item and (about := f"{_('Question')}: {one_line(answer.item)}") not in lines:
+    in_order = sorted(answers, key=lambda each: (each.item, people[each.participant_id].number))
+    for item, of_item in groupby(in_order, lambda each: each.item):
+        if item:
             transcript.speakers.get_or_create(label=_("Question"), defaults={"is_interviewer": True})
-            lines.append(about)
-        lines.append(f"{people[answer.participant_id]}: {one_line(answer.text)}")
+            lines.append(f"{_('Question')}: {one_line(item)}")
+        lines += [f"{people[each.participant_id]}: {one_line(each.text)}" for each in of_item]
     transcript.answer_keys += [answer.key for answer in answers]
     transcript.is_released = False
     end = len(transcript.text)

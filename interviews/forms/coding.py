@@ -70,7 +70,7 @@ class ActionForm(forms.Form):
 class ProjectForm(forms.Form):
     file = forms.FileField(
         label=_("File"),
-        help_text=_("A Taguette project (.sqlite3), a REFI-QDA project (.qdpx), or a codebook (.qdc, .csv)."),
+        help_text=_("A Taguette project (.sqlite3), a REFI-QDA project (.qdpx), or its codebook (.qdc)."),
     )
     project_name = forms.CharField(
         label=_("Project"),

@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.urls import reverse
 
 from interviews.coding import add_memo, coder_for
@@ -9,6 +10,7 @@ from interviews.exports import TABLES, own_words
 from interviews.findings import Findings
 from interviews.models import Excerpt, Interviewee, Memo, Quote, Transcript, UndoStep
 from interviews.text.cues import cues_in
+from interviews.text.edits import Correction
 from interviews.transcripts import add_answers, add_transcript, correct_transcript, waiting_answers
 from participants.consent import set_opt_ins
 from participants.models import OptIn
@@ -162,3 +164,29 @@ def test_the_studys_tables_hold_words_only_from_those_who_allow_quoting():
     assert [(row[0], row[2]) for row in rows["codings"]] == [(1, "reason"), (2, "reason")]
     assert [row[2] for row in rows["transcripts"]] == ["Interviewer: Why?\nParticipant: It is OPEN."]
     assert "SECRET" not in str(rows) and rows["quotes"][0][2] == "OPEN"
+
+
+def test_exported_words_hold_nobodys_pseudonym_number():
+    study = make_study()
+    person = make_participant(study)
+    transcript = make_transcript(study, person, "Q: Why?\nA: I agree.")
+    text = transcript.text.replace("agree", "agree with [Participant 12] and [Participant 3]")
+    correct_transcript(transcript, text, transcript.revision, by=None)
+    code_words(transcript, text[text.index("I agree") :], "reason")
+    words = {table.name: [row[-1] for row in table.rows(study, table.columns)] for table in TABLES}
+    assert words["quotes"] == ["I agree with [Participant] and [Participant]."]
+    assert words["transcripts"] == [f"Interviewer: Why?\nParticipant: {words['quotes'][0]}"]
+
+
+def test_a_correction_is_worked_out_before_the_database_is_locked(monkeypatch):
+    study = make_study()
+    transcript = make_transcript(study, make_participant(study), "Q: Why?\nA: I bet agenst it.")
+    depths = []
+
+    def noting_depth(old, new):
+        depths.append(len(connection.atomic_blocks))
+        return Correction(old, new)
+
+    monkeypatch.setattr("interviews.transcripts.Correction", noting_depth)
+    correct_transcript(transcript, transcript.text.replace("agenst", "against"), transcript.revision, by=None)
+    assert depths == [len(connection.atomic_blocks)] and "against" in study.transcripts.get().text
