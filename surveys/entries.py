@@ -9,6 +9,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from studies.tables.cells import number
 from surveys.cells import cell_key
 from surveys.definition import MAX_ANSWER_CHARACTERS, NUMERIC, WORDS, Kind, Option, Question, whole
 
@@ -58,9 +59,17 @@ class Asked:
         value = self.values[key]
         if isinstance(value, list):
             return set(value) != set(question.expected)
-        if question.type == Kind.PROBABILITY and value is not None:
-            value = whole(round(value * 100, 6))
-        return value is None or str(value).casefold() not in [each.casefold() for each in question.expected]
+        return value is None or not any(_is_right(question, value, each) for each in question.expected)
+
+
+def _is_right(question: Question, value: Any, expected: str) -> bool:
+    if question.type not in NUMERIC:
+        return value.casefold() == expected.casefold()
+    try:
+        right = number(expected.removesuffix("%"))
+    except ValueError:
+        return False
+    return math.isclose(value * 100 if question.type == Kind.PROBABILITY else value, right)
 
 
 def limits_of(question: Question) -> tuple[float | None, float | None]:

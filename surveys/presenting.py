@@ -59,7 +59,7 @@ def present(
         "template": f"surveys/questions/{_LAYOUTS.get(question.type, 'boxes')}.html",
         "is_shown": asked.is_shown,
         "text": text,
-        "has_text": bool(plain(text)),
+        "plain": plain(text),
         "hint": _hint(asked),
         "error": errors.get(""),
         "has_errors": bool(errors),

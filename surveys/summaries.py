@@ -103,8 +103,8 @@ def figure(question: Question, value: float, sign: str = "") -> str:
     if math.isnan(value):
         return "–"
     if question.type == Kind.PROBABILITY:
-        return f"{value * 100:{sign}.1f}%"
-    return f"{value:{sign},.2f}".rstrip("0").rstrip(".")
+        return f"{value * 100:{sign}z.1f}%"
+    return f"{value:{sign}z,.2f}".rstrip("0").rstrip(".")
 
 
 def _summarise_cell(cell: Cell, values: list[Any]) -> CellSummary:

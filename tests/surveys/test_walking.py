@@ -194,3 +194,18 @@ def test_a_piped_answer_stays_text_and_cannot_make_a_link_a_script():
         "You said &lt;b&gt;{title}&lt;/b&gt;" in html and 'href="/papers/a/"' in html and ">Paper a<" in html
     )
     assert "javascript" not in html
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected", "right", "wrong"),
+    [
+        ("number", "2.50", "2.5", "2"),
+        ("probability", "57%", "57", "0.57"),
+        ("short_text", "Blue", "blue", ""),
+    ],
+)
+def test_an_attention_check_takes_the_right_answer_however_it_was_written(kind, expected, right, wrong):
+    for typed, failures in ((right, 0), (wrong, 1)):
+        sitting = sit(survey_of(block("b", ask("q", kind, expected=[expected]))))
+        turn(sitting, {"q": typed})
+        assert sitting.walk.failed_checks == failures
