@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from botengine.features.catalogue import CATALOGUE
 from botengine.features.finding import OPPOSITE, Findings, merge
 from botengine.models import ClaimFeatures
+from botengine.population.population import Population
 from markets.claims import Claim
 from markets.models import Question
 from studies.errors import Refused
@@ -75,6 +76,11 @@ class Dossier:
             if test["correlation"] is not None and not bound:
                 claim = replace(claim, effect_size=round(test["correlation"], 4), effect_type="r")
         return claim
+
+    def claim_for(self, population: Population) -> Claim:
+        """The PDF's DOI may be a supplement's or misread, so it cannot clear a title that the bots learned from."""
+        entered, claim = self.question.as_claim(), self.claim()
+        return replace(claim, doi=entered.doi) if population.was_trained_on(entered) else claim
 
 
 def dossiers_of(questions: Iterable[Question]) -> list[Dossier]:

@@ -20,7 +20,8 @@ class PopulationKind:
         if not question.is_claim or not event.bots_cash_micros:
             return None
         sha256 = freeze_population(event)
-        population, claim = population_at(sha256), dossier_of(question).claim()
+        population = population_at(sha256)
+        claim = dossier_of(question).claim_for(population)
         sizing = Sizing(event.liquidity, event.bots_cash_micros, event.bot_rate)
         spec = population.spec_for(claim, sizing, event.share_micros, seed)
         if isinstance(spec, Abstention):

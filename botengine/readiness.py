@@ -48,7 +48,7 @@ def untraded_claims(event: Event) -> list[Untraded]:
     )
     reasons: dict[int, str] = {question.pk: NOT_A_CLAIM for question in questions if not question.is_claim}
     for dossier in dossiers_of(questions):
-        spec = population.spec_for(dossier.claim(), sizing, event.share_micros, seed=0)
+        spec = population.spec_for(dossier.claim_for(population), sizing, event.share_micros, seed=0)
         book = Book([0, 0], sizing.liquidity, event.share_micros, dossier.question.prior)
         if isinstance(spec, Abstention):
             reasons[dossier.question.pk] = spec

@@ -57,7 +57,8 @@ def read_paper(paper: PaperText) -> PaperReading:
     return PaperReading(
         findings={name: finding for name, finding in found.items() if finding},
         tests=[_test(paper, result) for result in results],
-        doi=doi[0].lower() if doi else "",
+        # APA journals print the supplement's DOI, the paper's own with this ending, above it.
+        doi=doi[0].lower().removesuffix(".supp") if doi else "",
     )
 
 

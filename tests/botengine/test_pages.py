@@ -8,7 +8,7 @@ from django.urls import reverse
 from botengine.claim_features import correct_feature, dossier_of
 from botengine.explaining import activity_of, bots_wallet
 from botengine.library import bots_of, choose_bots
-from botengine.models import StoredPopulation
+from botengine.models import ClaimFeatures, StoredPopulation
 from botengine.population.population import shipped_population
 from botengine.readiness import untraded_claims
 from markets.audit import audit_event
@@ -190,3 +190,15 @@ def test_a_copy_in_another_study_has_the_same_bots_and_features(study):
     copy = copy_design(event, [clone], None, study=practice)
     assert bots_of(copy).shows_explanations
     assert dossier_of(clone).claim() == dossier_of(claim).claim() == replace(claim.as_claim(), sample_size=80)
+
+
+def test_a_doi_read_from_the_pdf_cannot_clear_a_paper_that_the_bots_learned_from(study):
+    known = next(paper for paper in shipped_population().papers if paper.doi and paper.title)
+    question = add_claim(study, id="known", title=known.title, p_value="0.001")
+    ClaimFeatures.objects.create(question=question, paper_name="", doi_in_paper=f"{known.doi}1")
+    assert dossier_of(question).claim().doi == f"{known.doi}1"
+    event = make_event(study, [question], bots_share=0.5)
+    assert [each.reason for each in untraded_claims(event)] == ["trained_on"]
+    make_seat(event)
+    open_event(event, by=None)
+    assert bots_wallet(event.markets.get(arm=Arm.HYBRID)) is None

@@ -131,3 +131,8 @@ def test_real_papers_give_what_a_reader_finds_in_them(shared):
     assert sum(test["type"] in "tFr" for test in metcalfe.tests) >= 11
     assert johannes.tests == [] and "smallest_p" not in johannes.findings
     assert [each.findings["author_count"]["value"] for each in (nuijten, metcalfe, johannes)] == [5, 3, 4]
+
+
+def test_a_supplements_doi_stands_for_its_paper():
+    paper = PaperText.of(["Supplemental materials: http://dx.doi.org/10.1037/a0012345.supp"])
+    assert read_paper(paper).doi == "10.1037/a0012345"
