@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from botengine.forecaster.models import Entry, Forecast
+from markets.models import Market
+from markets.models.events import ENDED
 from markets.results.forecasters import OutsideForecast
 from studies.exporting import Column, ExportTable
 from studies.models import Study
@@ -16,12 +19,23 @@ def entered_forecasts(study: Study) -> list[OutsideForecast]:
     return [OutsideForecast(_("Language model"), *row) for row in rows]
 
 
+def _closed_entries(study: Study) -> QuerySet[Entry]:
+    return Entry.objects.filter(event__study=study, event__state__in=ENDED)
+
+
+def _shareable_forecasts(study: Study) -> QuerySet[Forecast]:
+    """An archive may reach people who have yet to trade on a question. A closed event's entries are its results."""
+    still_to_close = Market.objects.filter(question=OuterRef("question")).exclude(event__state__in=ENDED)
+    was_entered = _closed_entries(study).filter(forecast=OuterRef("pk"))
+    return study.model_forecasts.filter(~Exists(still_to_close) | Exists(was_entered), question__isnull=False)
+
+
 FORECASTERS = [entered_forecasts]
 
 TABLES = [
     ExportTable(
         "model_forecasts",
-        "The language model's forecasts on the study's questions",
+        "The language model's forecasts, apart from those that wait for an event to close",
         [
             Column("forecast", "The forecast's id", "pk"),
             Column("question", "The question's id", "question__key"),
@@ -32,16 +46,16 @@ TABLES = [
             Column("cost_micros", "What its calls cost, in millionths of a US dollar"),
             Column("made_at", "When it was made"),
         ],
-        lambda study: Forecast.objects.filter(study=study, question__isnull=False),
+        _shareable_forecasts,
     ),
     ExportTable(
         "model_entries",
-        "The language model's forecasts that stood when each event opened",
+        "The language model's forecasts that stood when each closed event opened",
         [
             Column("event", "The event's id"),
             Column("forecast", "The forecast's id"),
             Column("role", "trader, or scored if it did not trade", "event__forecaster_part__role"),
         ],
-        lambda study: Entry.objects.filter(event__study=study),
+        _closed_entries,
     ),
 ]
