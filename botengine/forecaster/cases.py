@@ -1,20 +1,22 @@
 """Question files: what to ask the model, kept apart from the outcomes and crowd values that score it."""
 
+import csv
 import hashlib
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from botengine.forecaster.problem import Problem, problem_of_claim, problem_of_spec
-from markets.claims import read_claims, tidy_id
+from markets import claims
 from markets.forecastbench import read_forecastbench
 from studies.errors import Refused
 from studies.tables import cells
-from studies.tables.reader import Row, read_table
+from studies.tables.reader import Row, Table, read_table
 
 TRAIN, VALIDATION, TEST = SPLITS = ("train", "validation", "test")
 ALL = "all"
@@ -30,6 +32,20 @@ ALIASES = {
     "resolution": "outcome",
     "crowd_at": "crowd_date",
 }
+_SCORING_COLUMNS = ["outcome", "resolved", "split"]
+
+
+class Layout(NamedTuple):
+    columns: list[str]
+    required: list[str]
+    aliases: Mapping[str, str]
+
+
+def layout_of(are_claims: bool) -> Layout:
+    if are_claims:
+        return Layout([*claims.PARSERS, *_SCORING_COLUMNS], ["id"], claims.ALIASES)
+    described = ["id", "question", "background", "criteria", "opens", "closes"]
+    return Layout([*described, *_SCORING_COLUMNS, "crowd_date", "crowd"], ["id", "question"], ALIASES)
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,20 @@ def read_cases(
         raise Refused(
             _("A file of resolutions goes with a ForecastBench set. A table has an outcome column.")
         )
-    return _from_claims(data, name) if are_claims else _from_table(data, name)
+    layout = layout_of(are_claims)
+    return cases_in(read_table(io.BytesIO(data), name, layout.required, layout.aliases), are_claims)
+
+
+def cases_in(table: Table, are_claims: bool) -> list[Case]:
+    return _from_claims(table) if are_claims else _from_table(table)
+
+
+def as_question_file(table: Table) -> bytes:
+    """For `read_cases`, under the column names that a person chose. No spreadsheet opens it, so no cell is escaped."""
+    writer = csv.DictWriter(text := io.StringIO(), list(table.headings))
+    writer.writeheader()
+    writer.writerows(row.cells for row in table.rows)
+    return text.getvalue().encode()
 
 
 def _day(moment: datetime | None) -> date | None:
@@ -117,8 +146,8 @@ def _outcome(row: Row) -> int | None:
     return None if outcome is None else int(outcome)
 
 
-def _from_claims(data: bytes, name: str) -> list[Case]:
-    table = read_claims(io.BytesIO(data), name)
+def _from_claims(source: Table) -> list[Case]:
+    table = claims.claims_in(source)
     return [
         Case(
             problem_of_claim(claim),
@@ -130,14 +159,13 @@ def _from_claims(data: bytes, name: str) -> list[Case]:
     ]
 
 
-def _from_table(data: bytes, name: str) -> list[Case]:
+def _from_table(table: Table) -> list[Case]:
     """A question's first row describes it. Further rows with its id add the crowd's value on other days."""
-    table = read_table(io.BytesIO(data), name, ["id", "question"], ALIASES)
     if "claim" in table.headings:
-        raise Refused(_('%s has a "claim" column. Say that it is a table of claims (--claims).') % name)
+        raise Refused(_('%s has a "claim" column. Say that it is a table of claims (--claims).') % table.name)
     cases: dict[str, Case] = {}
     for row in table.rows:
-        key = row.get("id", tidy_id) or row.refuse("the id is empty")
+        key = row.get("id", claims.tidy_id) or row.refuse("the id is empty")
         case = cases[key] = cases.get(key) or _case(key, row)
         if row.text("question") not in ("", case.problem.question) or _outcome(row) not in (
             None,

@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.core.validators import FileExtensionValidator
 from django.utils.translation import gettext_lazy as _
 
 from botengine.forecaster.backtesting import schedule
@@ -18,6 +19,7 @@ from studies.forms import MoneyField
 from studies.limits import read_limited
 from studies.models import Study
 
+QUESTIONS, CLAIMS, FORECASTBENCH = "questions", "claims", "forecastbench"
 SOURCE_LABELS = {
     "documents": _("Your documents"),
     "paper": _("The claim's paper"),
@@ -198,6 +200,8 @@ class CutoffForm(forms.Form):
 
 
 class TrialForm(forms.Form):
+    """The settings. They go on to the page that takes the file, in its address."""
+
     kind = forms.ChoiceField(
         label=_("What to run"),
         initial=TrialKind.BACKTEST,
@@ -207,15 +211,16 @@ class TrialForm(forms.Form):
             (TrialKind.SWEEP, _("A sweep for a better method, on the validation split")),
         ],
     )
-    questions = forms.FileField(
-        label=_("Questions"),
-        help_text=_(
-            "A ForecastBench question set, or a table with the columns id, question, opens, closes, resolved, "
-            "outcome, crowd_date and crowd."
-        ),
+    source = forms.ChoiceField(
+        label=_("The questions are in"),
+        initial=QUESTIONS,
+        widget=forms.RadioSelect,
+        choices=[
+            (QUESTIONS, _("A table of yes/no questions")),
+            (CLAIMS, _("A table of claims from papers")),
+            (FORECASTBENCH, _("A ForecastBench question set")),
+        ],
     )
-    resolutions = forms.FileField(label=_("Resolutions, for a ForecastBench set"), required=False)
-    are_claims = forms.BooleanField(label=_("The table holds claims from papers"), required=False)
     split = forms.ChoiceField(
         label=_("Questions to back-test"),
         choices=[(ALL, _("All")), (TRAIN, _("Train")), (VALIDATION, _("Validation")), (TEST, _("Test"))],
@@ -228,16 +233,35 @@ class TrialForm(forms.Form):
     )
     limit = forms.IntegerField(label=_("Most questions"), required=False, min_value=1, max_value=10**6)
 
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("source") == CLAIMS and "on" in data and not data["on"]:
+            self.add_error("on", _("Claims have no dates of their own, so give one."))
+        return data
+
     def trial(self, study: Study) -> Trial:
-        data = dict(self.cleaned_data)
-        for field, name in (("questions", "name"), ("resolutions", "resolutions_name")):
-            if upload := data.pop(field):
-                data[field], data[name] = read_limited(upload, upload.name, MAX_FILE_BYTES), upload.name
-        if data["kind"] == TrialKind.SWEEP:
-            data["split"] = VALIDATION
-        trial = Trial(study=study, **data)
+        """Without its files."""
+        data = self.cleaned_data
+        return Trial(
+            study=study,
+            kind=data["kind"],
+            are_claims=data["source"] == CLAIMS,
+            split=VALIDATION if data["kind"] == TrialKind.SWEEP else data["split"],
+            on=data["on"],
+            limit=data["limit"],
+        )
+
+
+class ForecastBenchForm(forms.Form):
+    questions = forms.FileField(label=_("Question set"), validators=[FileExtensionValidator(["json"])])
+    resolutions = forms.FileField(label=_("Resolution set"))
+
+    def fill(self, trial: Trial) -> None:
+        questions, resolutions = self.cleaned_data["questions"], self.cleaned_data["resolutions"]
+        trial.name, trial.resolutions_name = questions.name, resolutions.name
+        trial.questions = read_limited(questions, questions.name, MAX_FILE_BYTES)
+        trial.resolutions = read_limited(resolutions, resolutions.name, MAX_FILE_BYTES)
         schedule(cases_of(trial), trial.split, trial.on, trial.limit)
-        return trial
 
 
 class MarginForm(forms.Form):

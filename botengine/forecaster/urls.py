@@ -18,6 +18,7 @@ _forecaster = [
     path("documents/<int:document_id>/delete/", documents.delete, name="delete_forecaster_document"),
     path("trials/", trials.trials, name="forecaster_trials"),
     path("trials/new/", trials.new, name="new_forecaster_trial"),
+    path("trials/new/file/", trials.choose_file, name="forecaster_trial_file"),
     path("trials/<int:trial_id>/", trials.trial, name="forecaster_trial"),
     path("trials/<int:trial_id>/resume/", trials.resume, name="resume_forecaster_trial"),
     path("trials/<int:trial_id>/adopt/", trials.adopt, name="adopt_forecaster_trial"),

@@ -5,20 +5,24 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from botengine.forecaster.arranging import save_recipe, start_trial
-from botengine.forecaster.backtesting import COLUMNS, table_of
-from botengine.forecaster.cases import TRAIN
+from botengine.forecaster.backtesting import COLUMNS, schedule, table_of
+from botengine.forecaster.cases import TRAIN, as_question_file, cases_in, layout_of
 from botengine.forecaster.examples import FEWEST_EXAMPLES, MARGIN, select_examples
-from botengine.forecaster.forms import MarginForm, RecipeForm, TrialForm
+from botengine.forecaster.forms import FORECASTBENCH, ForecastBenchForm, MarginForm, RecipeForm, TrialForm
+from botengine.forecaster.jobs import active_setup
 from botengine.forecaster.models import Trial, TrialKind
 from botengine.forecaster.recipe import recipe_from
 from botengine.forecaster.views.setup import setup_of
 from studies.access import current_user, staff_with
 from studies.errors import Refused
-from studies.models import Role, Study
+from studies.models import Job, Role, Study
+from studies.table_import import TableImport, import_page
+from studies.tables.reader import Table
 
 PER_PAGE = 50
 
@@ -35,14 +39,54 @@ def trials(request: HttpRequest, study: Study) -> HttpResponse:
 
 @staff_with(Role.MANAGER)
 def new(request: HttpRequest, study: Study) -> HttpResponse:
-    form = TrialForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    form = TrialForm(request.POST or None)
+    if form.is_valid():
+        active_setup(study)
+        settings = {name: value for name, value in form.cleaned_data.items() if value}
+        return redirect(reverse("forecaster_trial_file", args=[study.pk], query=settings))
+    context = {"form": form, "heading": _("New back-test or sweep"), "submit": _("Choose the file")}
+    return render(request, "forecaster/form.html", context)
+
+
+@staff_with(Role.MANAGER)
+def choose_file(request: HttpRequest, study: Study) -> HttpResponse:
+    settings = TrialForm(request.GET)
+    if not settings.is_valid():
+        return redirect("new_forecaster_trial", study.pk)
+    page = _forecastbench_page if settings.cleaned_data["source"] == FORECASTBENCH else _table_page
+    return page(request, settings.trial(study))
+
+
+def _table_page(request: HttpRequest, trial: Trial) -> HttpResponse:
+    def start(table: Table) -> tuple[Job, int]:
+        days = schedule(cases_in(table, trial.are_claims), trial.split, trial.on, trial.limit)
+        trial.name, trial.questions = table.name, as_question_file(table)
+        return start_trial(trial, current_user(request)), len({case.problem.id for case, _day in days})
+
+    layout = layout_of(trial.are_claims)
+    plan = TableImport(
+        title=_("%s: choose the questions") % trial.get_kind_display(),
+        explanation=_("Its columns may be: %s. Importing it starts the run.") % ", ".join(layout.columns),
+        columns=layout.columns,
+        required=layout.required,
+        aliases=layout.aliases,
+        apply=start,
+        describe=lambda started: _("Questions that will be forecast: %d.") % started[1],
+        done=lambda started: redirect(started[0]),
+    )
+    return import_page(request, plan)
+
+
+def _forecastbench_page(request: HttpRequest, trial: Trial) -> HttpResponse:
+    form = ForecastBenchForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         try:
-            return redirect(start_trial(form.trial(study), current_user(request)))
+            form.fill(trial)
+            return redirect(start_trial(trial, current_user(request)))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "heading": _("New back-test or sweep"), "submit": _("Start")}
-    return render(request, "forecaster/form.html", context)
+    heading = _("%s: choose the questions") % trial.get_kind_display()
+    return render(request, "forecaster/form.html", {"form": form, "heading": heading, "submit": _("Start")})
 
 
 @staff_with(Role.MANAGER, Role.ANALYST)

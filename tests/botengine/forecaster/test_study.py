@@ -15,7 +15,7 @@ from botengine.forecaster.standing import standing_forecasts
 from markets.audit import audit_event
 from markets.engine.lmsr import Book
 from markets.engine.matching import Crowd, Pit
-from markets.lifecycle import open_event
+from markets.lifecycle import close_event, open_event
 from markets.models import Arm, Question, QuestionKind, Wallet
 from markets.resolving import resolve
 from markets.results.forecasters import outside_forecasts
@@ -56,6 +56,15 @@ class Desk:
 
     def run(self, page, *arguments, **data):
         self.post(page, *arguments, **data)
+        run_waiting_jobs()
+        return self.study.jobs.latest("pk")
+
+    def file_page(self, **settings):
+        settings = {"kind": "backtest", "source": "questions", "split": "all"} | settings
+        return self.client.post(self.url("new_forecaster_trial"), settings).url
+
+    def run_trial(self, address, **data):
+        assert self.client.post(address, data).status_code == 302
         run_waiting_jobs()
         return self.study.jobs.latest("pk")
 
@@ -210,14 +219,68 @@ def test_a_reworded_question_loses_its_forecast_and_a_rehearsal_keeps_it(desk):
     assert standing_forecasts([clone]) == {}
 
 
+def test_a_forecast_is_exported_only_once_its_event_has_closed(desk):
+    event = make_event(desk.study, make_questions(desk.study, 1))
+    desk.set_up()
+    desk.post("event_forecaster", event.pk, role="scored", cash_micros=25, orders_per_minute=6)
+    for _twice in range(2):
+        desk.run("question_forecasts", event.questions[0].pk)
+
+    def exported():
+        return [table.query(desk.study).count() for table in TABLES]
+
+    make_seat(event)
+    open_event(event, by=None)
+    assert exported() == [0, 0]
+    close_event(event, by=None)
+    assert exported() == [2, 1]
+    make_event(desk.study, event.questions)
+    assert exported() == [1, 1]
+
+
+def test_a_backtests_table_is_previewed_and_runs_under_the_chosen_columns(desk):
+    desk.set_up()
+    address = desk.file_page(on="2025-01-05")
+    table = 'id;Frage;outcome;crowd_date;crowd\na;"-5 °C, or ""less""?";yes;2025-01-01;0,25\n'.encode(
+        "cp1252"
+    )
+
+    def upload(**mapping):
+        return {"table": SimpleUploadedFile("q.csv", table), **mapping}
+
+    assert "needs a header row" in desk.client.post(address, upload(), headers={"HX-Request": "1"}).text
+    mapping = {"column-frage": "question"}
+    preview = desk.client.post(address, upload(**mapping), headers={"HX-Request": "1"})
+    assert "will be forecast: 1." in preview.text
+    assert not desk.study.forecaster_trials.exists() and not desk.study.jobs.exists()
+    desk.run_trial(address, **upload(**mapping))
+    forecast = Forecast.objects.get()
+    assert (forecast.title, forecast.working["crowd"]) == ('-5 °C, or "less"?', 0.25)
+
+
+def test_claims_and_a_forecastbench_set_can_be_backtested_too(desk, shared):
+    desk.set_up()
+    settings = {"kind": "backtest", "source": "claims", "split": "all"}
+    assert "Claims have no dates" in desk.post("new_forecaster_trial", **settings).text
+    claims = SimpleUploadedFile("c.csv", b"id,claim,effect_size,replicated\nc,Cats purr.,-0.3,no\n")
+    desk.run_trial(desk.file_page(source="claims", on="2020-01-01"), table=claims)
+    assert "Effect size: -0.3" in all_sent(desk.chat)
+    files = {
+        field: SimpleUploadedFile(name, next(shared.rglob(name)).read_bytes())
+        for field, name in (
+            ("questions", "2025-10-26-llm.json"),
+            ("resolutions", "2025-10-26_resolution_set.json"),
+        )
+    }
+    desk.run_trial(desk.file_page(source="forecastbench", limit=1), **files)
+    assert [trial.report["questions"] for trial in desk.study.forecaster_trials.all()] == [1, 1]
+
+
 def test_a_backtest_stopped_by_the_cap_resumes_and_gives_examples(desk):
     desk.chat.answer = scripted(lambda prompt: "Likely.\nProbability: 0.7")
     desk.set_up(cap_micros="0.005")
     upload = SimpleUploadedFile("q.csv", TABLE.encode())
-    assert (
-        "spending cap"
-        in desk.run("new_forecaster_trial", kind="backtest", questions=upload, split="all").error
-    )
+    assert "spending cap" in desk.run_trial(desk.file_page(), table=upload).error
     trial = desk.study.forecaster_trials.get()
     assert 0 < Setup.objects.get().spent_micros <= 5000 and "Resume" in desk.read(
         "forecaster_trial", trial.pk
@@ -240,7 +303,7 @@ def test_a_sweep_tries_a_studys_own_prompt_and_its_choice_can_be_adopted(desk):
     )
     desk.post("new_forecaster_prompt", name="reasoning-mine", text="MINE $question $sources")
     upload = SimpleUploadedFile("q.csv", TABLE.encode())
-    job = desk.run("new_forecaster_trial", kind="sweep", questions=upload, split="test")
+    job = desk.run_trial(desk.file_page(kind="sweep", split="test"), table=upload)
     assert "Chosen" in desk.client.get(job.result_url).text and "DELTA" not in all_sent(desk.chat)
     desk.post("adopt_forecaster_trial", desk.study.forecaster_trials.get().pk)
     recipe = Setup.objects.get().recipe
