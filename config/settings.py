@@ -183,6 +183,8 @@ MEDIA_ROOT = DATA_FOLDER / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
 # A survey question with a long list of choices posts three fields for each.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+# A pasted or corrected transcript.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 30 * 2**20
 
 LOGGING = {
     "version": 1,

@@ -32,6 +32,14 @@ BATCH_ROWS = 5000
 _LEFT_OUT = {"contenttypes", "auth"}
 
 
+def _applied(executor: MigrationExecutor) -> list[tuple[str, str]]:
+    """Each app's latest applied migration: a server is backed up before it is migrated."""
+    nodes = executor.loader.graph.node_map
+    applied = {key for key in executor.loader.applied_migrations if key in nodes}
+    superseded = {parent.key for key in applied for parent in nodes[key].parents if parent.key[0] == key[0]}
+    return sorted(applied - superseded)
+
+
 def _models_at(executor: MigrationExecutor, migrations: list[tuple[str, str]]) -> list[Any]:
     every = executor.loader.project_state(migrations).apps.get_models(include_auto_created=True)
     return [model for model in every if model._meta.app_label not in _LEFT_OUT and not model._meta.proxy]
@@ -45,6 +53,7 @@ def back_up(path: Path, progress: Progress = ignore_progress) -> None:
     """Safe during an event: the rows are those of one moment. No file appears unless it is complete."""
     if path.exists() or not path.parent.is_dir():
         raise Refused(f"{path} already exists, or its folder does not. Choose another name.")
+    create_data_folder()
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)
@@ -62,7 +71,9 @@ def back_up(path: Path, progress: Progress = ignore_progress) -> None:
 
 def _write_tables(archive: zipfile.ZipFile, progress: Progress) -> None:
     executor = MigrationExecutor(connection)
-    migrations = executor.loader.graph.leaf_nodes()
+    migrations = _applied(executor)
+    if not migrations:
+        raise Refused("There is nothing to back up: this installation has no data yet.")
     every, tables = _models_at(executor, migrations), {}
     with one_snapshot():
         for done, model in enumerate(every):
@@ -112,7 +123,7 @@ def _restore(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progr
 
 
 def _require_empty(executor: MigrationExecutor, migrations: list[tuple[str, str]]) -> None:
-    applied = [key for key in executor.loader.applied_migrations if key in executor.loader.graph.nodes]
+    applied = _applied(executor)
     goes_back = any(backwards for _, backwards in executor.migration_plan(migrations))
     if goes_back or (
         applied and any(model._base_manager.exists() for model in _models_at(executor, applied))

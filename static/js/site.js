@@ -28,3 +28,12 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// A poll that says "reload" must not cancel a click that is already on its way to another page.
+const LEAVING_MS = 10000;
+let leftAt = -Infinity;
+addEventListener("beforeunload", () => { leftAt = performance.now(); });
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const isLeaving = performance.now() - leftAt < LEAVING_MS;
+  if (isLeaving && event.detail.xhr.getResponseHeader("HX-Refresh")) event.preventDefault();
+});

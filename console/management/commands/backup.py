@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from console.backups import back_up
-from studies.commands import DataCommand
+from studies.commands import FileCommand
 
 
-class Command(DataCommand):
+class Command(FileCommand):
     help = "Write the database and the uploads to one zip. It holds identities: keep it private."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
