@@ -3,10 +3,9 @@ from typing import Any
 
 from django.db.models import Case, F, Func, Q, QuerySet, TextField, Value, When
 
-from markets.models import ApiToken, Event, Gap, Market, Order, Question, Seat, Trade, Wallet
+from markets.models import Event, Gap, Market, Order, Question, Seat, Trade, Wallet
 from markets.models.events import ENDED
 from markets.resolving import revealed
-from participants.models import Participant
 from studies.exporting import Column, ExportTable, participant_column
 from studies.models import Study
 
@@ -224,11 +223,3 @@ TABLES = [
         "wallet__seat__participant",
     ),
 ]
-
-
-def revoke_tokens(participant: Participant) -> None:
-    """Trades stay, because other people's prices depend on them."""
-    ApiToken.objects.filter(seat__participant=participant).delete()
-
-
-ERASERS = [revoke_tokens]

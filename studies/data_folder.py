@@ -38,7 +38,9 @@ def open_data_folder() -> None:
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
     if connection.vendor != "sqlite":
-        raise Refused("The database is not up to date. Run `hybridmarket backup FILE`, then `hybridmarket migrate`.")
+        raise Refused(
+            "The database is not up to date. Run `hybridmarket backup FILE`, then `hybridmarket migrate`."
+        )
     if executor.loader.applied_migrations:
         path = settings.DATA_FOLDER / f"before-upgrade-{timezone.now():%Y%m%dT%H%M%SZ}.sqlite3"
         with closing(sqlite3.connect(path)) as copy:

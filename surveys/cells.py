@@ -8,6 +8,8 @@ from typing import Any, NotRequired, TypedDict
 from surveys.definition import WORDS, Block, Kind, Option, Question, Survey, whole
 from surveys.wording import PIPE, label_text, plain, question_text
 
+ADDRESS_WITHHELD = "[address withheld]"
+
 
 class Item(TypedDict):
     """What a block that repeats for each paper is about. Any further key can be piped in and tested."""
@@ -92,8 +94,12 @@ class Cell:
     def labels(self) -> dict[str, str]:
         return {choice.id: label_text(self.question, choice) for choice in self.question.choices}
 
+    def words(self, value: Any) -> Any:
+        """An e-mail address is an identity, so no result or table shows one."""
+        return ADDRESS_WITHHELD if value and self.question.is_email else value
+
     def readable(self, value: Any) -> str:
-        return value if self.holds_words else readable(self.question, value, self.labels)
+        return self.words(value) if self.holds_words else readable(self.question, value, self.labels)
 
 
 def readable(question: Question, value: Any, labels: dict[str, str]) -> str:

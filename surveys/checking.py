@@ -211,7 +211,8 @@ def uses_closing_price(survey: Survey) -> bool:
 def warnings_about(survey: Survey) -> list[str]:
     """Things that will run, but probably not as meant."""
     found = [
-        _("%s asks for an e-mail address. Analysts see answers, and should see no identities.") % each.column
+        _("%s asks for an e-mail address, which results and tables withhold. See Participants for those.")
+        % each.column
         for each in survey.questions
         if each.is_email
     ]

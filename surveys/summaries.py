@@ -110,7 +110,7 @@ def figure(question: Question, value: float, sign: str = "") -> str:
 def _summarise_cell(cell: Cell, values: list[Any]) -> CellSummary:
     question, summary = cell.question, CellSummary(cell, len(values))
     if cell.holds_words:
-        summary.quotes = values[-QUOTES:][::-1]
+        summary.quotes = [cell.words(value) for value in values[-QUOTES:][::-1]]
     elif question.type == Kind.RANKING:
         summary.bars = _mean_places(cell, values)
     elif question.choices:

@@ -34,7 +34,7 @@ def _ending_of(cell: Cell) -> Callable[[Any], Row]:
     """Turns an answer into its row, from the column `question` on."""
     what, codes = (cell.question.column, cell.part, cell.round, ANSWERED), cell.question.codes()
     if cell.holds_words:
-        return lambda value: (*what, None, None, value)
+        return lambda value: (*what, None, None, cell.words(value))
     if not codes:
         return lambda value: (*what, value, None, None)
     if cell.question.takes_one:

@@ -67,7 +67,7 @@ def _cell_variables(cell: Cell) -> Iterator[Variable]:
     if cell.holds_words:
         # Someone may write "skipped", and an archive may leave the words out; so the status has its own column.
         words = variable("", lambda value, record: value)
-        words.read, words.privacy = lambda record: record.answers.get(key), Privacy.FREE_TEXT
+        words.read, words.privacy = lambda record: cell.words(record.answers.get(key)), Privacy.FREE_TEXT
         yield words
         yield variable("status", lambda value, record: ANSWERED, "answered", "whether it was answered")
     elif question.takes_one:

@@ -79,7 +79,9 @@ def words(request: HttpRequest, administration: Administration) -> HttpResponse:
         .values_list("participant__number", "participant__kind", "answers")
     )
     written = [
-        (pseudonym(number, kind), text) for number, kind, answers in rows if (text := answers.get(cell.key))
+        (pseudonym(number, kind), cell.words(text))
+        for number, kind, answers in rows
+        if (text := answers.get(cell.key))
     ]
     page = Paginator(written, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     return _page(request, "words", administration, cell=cell, page=page)
