@@ -95,7 +95,7 @@ class Cell:
         return {choice.id: label_text(self.question, choice) for choice in self.question.choices}
 
     def words(self, value: Any) -> Any:
-        """An e-mail address is an identity, so no result or table shows one."""
+        """An e-mail address is an identity, so no summary or table shows one."""
         return ADDRESS_WITHHELD if value and self.question.is_email else value
 
     def readable(self, value: Any) -> str:

@@ -211,7 +211,7 @@ def uses_closing_price(survey: Survey) -> bool:
 def warnings_about(survey: Survey) -> list[str]:
     """Things that will run, but probably not as meant."""
     found = [
-        _("%s asks for an e-mail address, which results and tables withhold. See Participants for those.")
+        _("%s asks for an e-mail address, which only managers see, on each person's own results page.")
         % each.column
         for each in survey.questions
         if each.is_email

@@ -10,8 +10,9 @@ from django.utils.text import slugify
 from participants.models import Participant
 from studies.exporting import Column, ExportTable, participant_column
 from studies.models import Study
+from surveys.cells import ADDRESS_WITHHELD
 from surveys.models import Administration, Response, ResponseState
-from surveys.reading import instrument_as_markdown
+from surveys.reading import cells_in, instrument_as_markdown
 from surveys.tables.long import LONG_COLUMNS, long_rows
 from surveys.tables.records import Row
 from surveys.tables.wide import CODEBOOK_COLUMNS, codebook_rows, wide_rows, wide_variables
@@ -76,6 +77,17 @@ def erase_answers(participant: Participant) -> None:
     )
 
 
+def withhold_addresses(study: Study) -> None:
+    """At closing: an answer that is an e-mail address would still tie a person to their pseudonym."""
+    for administration in _administrations(study):
+        keys = {cell.key for cell in cells_in(administration) if cell.question.is_email}
+        for response in administration.responses.all() if keys else ():
+            response.answers |= {key: ADDRESS_WITHHELD for key in keys if response.answers.get(key)}
+            for key in keys:
+                response.progress.get("entered", {}).pop(key, None)
+            response.save(update_fields=["answers", "progress"])
+
+
 LONG = ComputedTable(
     "survey_answers",
     "Each survey question that each person could be asked, with the answer or why there is none.",
@@ -113,3 +125,4 @@ TABLES = [
 STUDY_TABLES = [wide_tables]
 DOCUMENTS = [instrument_documents]
 ERASERS = [erase_answers]
+ON_CLOSING = [withhold_addresses]

@@ -43,6 +43,8 @@ class Progress:
     done: list[str] = field(default_factory=list)
     entered: dict[str, list[str]] = field(default_factory=dict)
     draws: dict[str, list[str]] = field(default_factory=dict)
+    counted: list[str] = field(default_factory=list)
+    """The even draws that this person has been shown, and so added to the tallies."""
     answers: dict[str, Any] = field(default_factory=dict)
 
 
@@ -90,7 +92,8 @@ class Walk:
         self.failed_checks = 0
         self._blocks = {block.id: block for block in survey.blocks}
         self._visited: set[str] = set()
-        self._jump = ""
+        self._skipped: set[str] = set()
+        self._ends_survey = False
         try:
             self.screen = next(self._flow(survey.flow), None)
         except _Ended:
@@ -150,7 +153,7 @@ class Walk:
         if block.shuffle:
             ids = self.orders[f"questions:{key}"] = [question.id for question in waiting]
             self._pass_over([each for each in block.questions if each.id not in ids], [place.round])
-        self._jump = ""
+        self._skipped = set()
         for number, page in enumerate(block.pages):
             questions, waiting = waiting[: len(page.questions)], waiting[len(page.questions) :]
             page_key = f"{number}:{key}"
@@ -165,18 +168,19 @@ class Walk:
             self._pass_over(
                 [each.question for each in screen.questions if not (is_done and each.is_shown)], [place.round]
             )
-            if self._jump == END_OF_SURVEY:
+            if self._ends_survey:
                 raise _Ended
 
     def _ask(self, question: Question, place: Place, is_done: bool) -> Asked:
         key = cell_key(question.id, round=place.round)
-        rows = self._options(f"rows:{key}", question.rows, question.shuffle_rows, place)
-        choices = self._options(f"choices:{key}", question.choices, question.shuffle_choices, place)
+        is_reached = question.id not in self._skipped and self.known.holds(question.show_if, place)
+        rows = self._options(f"rows:{key}", question.rows, question.shuffle_rows, place, is_reached)
+        choices = self._options(
+            f"choices:{key}", question.choices, question.shuffle_choices, place, is_reached
+        )
         asked = Asked(question, place.round, rows, choices)
-        if self._jump == question.id:
-            self._jump = ""
         has_options = bool(rows or not question.rows) and bool(choices or not question.choices)
-        asked.is_shown = has_options and not self._jump and self.known.holds(question.show_if, place)
+        asked.is_shown = has_options and is_reached
         if not asked.is_shown:
             return asked
         if is_done:
@@ -187,8 +191,16 @@ class Walk:
             read_entries(asked, self.progress.entered, self.now - self.progress.opened_at)
         self.known.answers.update(asked.values)
         self.known.seen[key] = ([row.id for row in rows], [choice.id for choice in choices])
-        self._jump = next((skip.to for skip in question.skips if self.known.holds(skip.when, place)), "")
+        if to := next((skip.to for skip in question.skips if self.known.holds(skip.when, place)), ""):
+            self._skip(question, to, place)
         return asked
+
+    def _skip(self, question: Question, to: str, place: Place) -> None:
+        """It passes the questions written between the two, wherever a shuffle has put them."""
+        assert place.block
+        ids = [each.id for each in place.block.questions]
+        self._skipped.update(ids[ids.index(question.id) + 1 : ids.index(to)] if to in ids else ids)
+        self._ends_survey = to == END_OF_SURVEY
 
     def _keep(self, screen: Screen) -> None:
         for asked in screen.shown:
@@ -203,25 +215,29 @@ class Walk:
                     self.orders[f"{name}:{asked.key()}"] = [option.id for option in shown]
 
     def _options(
-        self, key: str, options: list[Option], shuffle: Shuffle | None, place: Place
+        self, key: str, options: list[Option], shuffle: Shuffle | None, place: Place, is_seen: bool
     ) -> list[Option]:
-        return self._shuffled(
-            key, [each for each in options if self.known.holds(each.show_if, place)], shuffle
-        )
+        allowed = [each for each in options if self.known.holds(each.show_if, place)]
+        return self._shuffled(key, allowed, shuffle, is_seen)
 
-    def _shuffled(self, key: str, parts: Sequence[Shuffled], shuffle: Shuffle | None) -> list[Shuffled]:
+    def _shuffled(
+        self, key: str, parts: Sequence[Shuffled], shuffle: Shuffle | None, is_seen: bool = True
+    ) -> list[Shuffled]:
         by_id = {part.id: part for part in parts}
-        return [by_id[each] for each in self._drawn(key, list(by_id), shuffle)]
+        return [by_id[each] for each in self._drawn(key, list(by_id), shuffle, is_seen)]
 
-    def _drawn(self, key: str, ids: list[str], shuffle: Shuffle | None) -> list[str]:
+    def _drawn(self, key: str, ids: list[str], shuffle: Shuffle | None, is_seen: bool = True) -> list[str]:
         """A draw is kept, so going back or coming back never gives a second chance at it."""
         if shuffle is None:
             return ids
-        among = f"{key}/{','.join(ids)}"
-        if among not in self.progress.draws:
-            tally = self._tallies(key) if self._tallies and shuffle.evenly else None
-            self.progress.draws[among] = arrange(ids, shuffle, self._random(key), tally)
-        return self.progress.draws[among]
+        among, progress = f"{key}/{','.join(ids)}", self.progress
+        tallies = self._tallies if shuffle.evenly else None
+        if among not in progress.draws:
+            progress.draws[among] = arrange(ids, shuffle, self._random(key), tallies(key) if tallies else {})
+        if tallies and is_seen and among not in progress.counted:
+            progress.counted.append(among)
+            tallies(key).update({each: tallies(key).get(each, 0) + 1 for each in progress.draws[among]})
+        return progress.draws[among]
 
     def _random(self, key: str) -> Random:
         return Random(f"{self.progress.seed}:{key}")

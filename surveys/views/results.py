@@ -13,12 +13,12 @@ from django.views.decorators.http import require_POST
 
 from participants.mail import mail_is_configured
 from participants.models import pseudonym
-from studies.access import current_user
+from studies.access import current_user, holds, roles_in
 from studies.links import absolute_url
 from studies.models import Role
 from studies.tables.download import file_download, table_download
 from studies.tables.formats import FORMATS, Sheet
-from studies.trail import record
+from studies.trail import record, record_look
 from surveys.comparing import answers_by_person, compare, matching_cells
 from surveys.definition import Kind
 from surveys.models import Administration, Response, ResponseState
@@ -119,11 +119,14 @@ def person(request: HttpRequest, administration: Administration, number: int) ->
     response = get_object_or_404(
         administration.responses.select_related("participant"), participant__number=number
     )
-    rows = [
-        (cell, None if (value := response.answers[cell.key]) is None else cell.readable(value))
-        for cell in cells_in(administration)
-        if cell.key in response.answers
-    ]
+    answers, sees_identities = response.answers, holds(roles_in(request), [Role.MANAGER])
+    cells = [cell for cell in cells_in(administration) if cell.key in answers]
+    texts = {cell.key: cell.readable(answers[cell.key]) for cell in cells if answers[cell.key] is not None}
+    addresses = {cell.key: answers[cell.key] for cell in cells if cell.question.is_email and sees_identities}
+    if any(addresses.values()):
+        record_look(administration.instrument.study, current_user(request), "survey", participant=number)
+    texts |= addresses
+    rows = [(cell, texts.get(cell.key)) for cell in cells]
     return _page(request, "person", administration, response=response, rows=rows)
 
 

@@ -1,5 +1,7 @@
+import pytest
 from django.urls import reverse
 
+from participants.retention import close_study
 from studies.exporting import export_tables
 from surveys.checking import parse_survey
 from surveys.exports import wide_tables
@@ -12,7 +14,8 @@ from tests.building import client_for, make_participant, make_staff, make_study,
 ADDRESS = "marker@example.org"
 
 
-def test_an_answer_that_is_an_address_reaches_no_analysts_page_and_no_table(db):
+@pytest.fixture
+def sent(db):
     study = make_study()
     owner, question = (
         owner_of(study),
@@ -21,7 +24,22 @@ def test_an_answer_that_is_an_address_reaches_no_analysts_page_and_no_table(db):
     survey = parse_survey({"flow": [{"type": "block", "id": "all", "pages": [{"questions": [question]}]}]})
     sent = send_alone(create_instrument(study, "S", survey, owner), "S", Audience.PARTICIPANTS, [], owner)
     assert answer_survey(sent, make_participant(study), {"mail": ADDRESS}).answers == {"mail": ADDRESS}
+    return sent
 
+
+def test_a_manager_sees_the_address_on_the_record_until_the_study_closes(sent):
+    study = sent.instrument.study
+    url = reverse("survey_person", args=[study.pk, sent.pk, 1])
+    assert ADDRESS not in client_for(make_staff(study, "analyst")).get(url).text
+    assert not study.audit_trail.filter(action="identities viewed").exists()
+    assert ADDRESS in client_for(make_staff(study, "manager")).get(url).text
+    assert study.audit_trail.filter(action="identities viewed").count() == 1
+    close_study(study, owner_of(study))
+    assert ADDRESS not in str(sent.responses.values().get())
+
+
+def test_an_answer_that_is_an_address_reaches_no_analysts_page_and_no_table(sent):
+    study = sent.instrument.study
     analyst = client_for(make_staff(study, "analyst"))
     pages = [
         analyst.get(reverse(name, args=[study.pk, sent.pk]), {"cell": "mail"}).text

@@ -85,6 +85,14 @@ def test_an_even_randomiser_balances_over_people():
     assert all(each.orders == {"flow:g": [each.fields["arm"]]} for each in responses)
 
 
+def test_even_choices_balance_over_those_who_are_shown_the_question():
+    study = make_study()
+    hidden = ask("b", show_if=when("a", choice="yes"), shuffle_choices={"pick": 1, "evenly": True})
+    sent, _ = make_sent(study, block("one", ask("a"), hidden))
+    responses = [answer_survey(sent, make_participant(study), {"a": each}) for each in ["yes", "no"] * 8]
+    assert sorted(each.orders["choices:b"][0] for each in responses[::2]) == ["no"] * 4 + ["yes"] * 4
+
+
 def test_a_belief_is_fixed_before_prices_and_is_piped_back_afterwards_with_the_closing_price():
     study = make_study()
     before, after = pilot_surveys(study)

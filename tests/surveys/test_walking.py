@@ -169,17 +169,28 @@ def test_the_order_shown_is_recorded_and_does_not_change_on_return():
     assert firsts == set("abcde")
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_skip_in_a_shuffled_block_passes_only_what_is_written_before_its_target(seed):
+    first = ask("a", skips=[{"when": when("a", choice="no"), "to": "c"}])
+    sitting = sit(survey_of(block("b", first, ask("x"), ask("c"), ask("d"), shuffle={})), seed)
+    seen = []
+    while page := shown(sitting):
+        seen += page
+        turn(sitting, dict.fromkeys(page, "no"))
+    assert {"a", "c", "d"} <= set(seen) and "x" not in seen[seen.index("a") :]
+
+
 @given(st.sets(st.sampled_from("abcdefg")), st.none() | st.integers(1, 8), st.integers())
 def test_a_shuffle_shows_what_is_kept_and_as_many_others_as_were_asked_for(keep, pick, seed):
-    order = arrange("abcdefg", Shuffle(keep=list(keep), pick=pick), Random(seed))
+    order = arrange("abcdefg", Shuffle(keep=list(keep), pick=pick), Random(seed), {})
     assert len(set(order)) == len(order) == min(7, len(keep) + (pick or 7))
     assert [each for each in order if each in keep] == sorted(keep)
 
 
 def test_even_picks_never_differ_by_more_than_one():
-    tally, counts = {}, Counter(dict.fromkeys("abc", 0))
+    counts = Counter(dict.fromkeys("abc", 0))
     for seed in range(50):
-        counts.update(arrange("abc", Shuffle(pick=1, evenly=True), Random(seed), tally))
+        counts.update(arrange("abc", Shuffle(pick=1, evenly=True), Random(seed), counts))
         assert max(counts.values()) - min(counts.values()) <= 1
 
 

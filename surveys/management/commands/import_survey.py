@@ -2,10 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from studies.commands import FileCommand, at_least
-from studies.data_folder import open_data_folder
-from studies.errors import Refused
-from studies.models import Study
+from studies.commands import FileCommand, at_least, numbered_study
 from surveys.definition import Question
 from surveys.importing.files import read_survey, survey_as_json
 from surveys.importing.report import Imported
@@ -33,12 +30,7 @@ class Command(FileCommand):
             options["out"].write_text(survey_as_json(imported.name, imported.survey), encoding="utf-8")
             ending = f"Wrote {options['out']}."
         if options["study"]:
-            open_data_folder()
-            study = Study.objects.filter(pk=options["study"]).first()
-            if study is None:
-                raise Refused(
-                    f"There is no study {options['study']}. Its number is in the address of its pages."
-                )
+            study = numbered_study(options["study"])
             instrument = create_instrument(study, imported.name, imported.survey, None, imported.skipped)
             ending = f"Added to “{study}”: {instrument.get_absolute_url()}"
         if options["json"]:
