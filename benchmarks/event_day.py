@@ -4,19 +4,16 @@ Run: python -m benchmarks.event_day
 """
 
 import statistics
-import subprocess
-import sys
 import time
 
-from benchmarks.installation import ROOT, Installation, installed, wait_until
+from benchmarks.installation import Installation, installed, seconds_of_command, wait_until
 
 PEOPLE = 2000
 
 
 def time_command() -> None:
-    began = time.monotonic()
-    subprocess.run([sys.executable, "manage.py", "rehearse"], cwd=ROOT, check=True, capture_output=True)
-    print(f"rehearse (4 markets, 14 traders, 7,200 ticks): {time.monotonic() - began:.1f} s; target 30 s")
+    seconds = seconds_of_command("rehearse")
+    print(f"rehearse (4 markets, 14 traders, 7,200 ticks): {seconds:.1f} s; target 30 s")
 
 
 def time_pages(installation: Installation) -> None:

@@ -34,6 +34,15 @@ def wait_until(condition: Callable[[], object], what: str, seconds: float = 120)
         time.sleep(0.2)
 
 
+def seconds_of_command(*arguments: object, cwd: str | None = None) -> float:
+    """Start-up included."""
+    began = time.perf_counter()
+    command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+    if (ended := subprocess.run(command, cwd=cwd, capture_output=True, text=True)).returncode:
+        raise SystemExit(f"{arguments[0]}: {ended.stderr}")
+    return time.perf_counter() - began
+
+
 def _postgres_program(name: str) -> str:
     found = [shutil.which(name), *sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), reverse=True)]
     if not any(found):

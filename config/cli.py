@@ -10,7 +10,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 APPS = ("config", "console", "botengine", "interviews", "markets", "surveys", "participants", "studies")
 # Django's own commands that open the database; ours prepare the data folder themselves.
-_OPEN_THE_DATABASE = {"migrate", "makemigrations", "showmigrations", "shell", "dbshell", "changepassword"}
+_NEED_THE_FOLDER = {"migrate", "makemigrations", "showmigrations", "dbshell"}
+_NEED_THE_TABLES = {"shell", "changepassword"}
 
 
 def _help_of(path: Path) -> str:
@@ -40,10 +41,18 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    import django
     from django.core.management import execute_from_command_line
 
-    if sys.argv[1] in _OPEN_THE_DATABASE:
-        from studies.data_folder import create_data_folder
+    from studies.data_folder import create_data_folder, open_data_folder
+    from studies.errors import Refused
 
+    if sys.argv[1] in _NEED_THE_FOLDER:
         create_data_folder()
+    elif sys.argv[1] in _NEED_THE_TABLES:
+        django.setup()
+        try:
+            open_data_folder()
+        except Refused as refusal:
+            raise SystemExit(str(refusal)) from None
     execute_from_command_line(["hybridmarket", *sys.argv[1:]])

@@ -6,12 +6,16 @@ from urllib.parse import urlsplit
 LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
 
 
+def as_in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
 def settings_for_url(url: str) -> dict[str, Any]:
     address = urlsplit(url)
     https = address.scheme == "https"
     return {
         "SITE_URL": url,
-        "ALLOWED_HOSTS": [address.hostname, *LOOPBACK],
+        "ALLOWED_HOSTS": [as_in_url(address.hostname or ""), *LOOPBACK],
         "CSRF_TRUSTED_ORIGINS": [f"{address.scheme}://{address.netloc}"],
         "SESSION_COOKIE_SECURE": https,
         "CSRF_COOKIE_SECURE": https,

@@ -21,9 +21,9 @@ from django.db import IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from markets.bulk import insert_rows
-from studies.commands import Progress, ignore_progress
 from studies.data_folder import create_data_folder
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 from studies.snapshots import one_snapshot
 
 FORMAT, VERSION = "hybridmarket-backup", 1

@@ -16,10 +16,11 @@ from console.scripted import opening_prices
 from markets.event_day.copying import copy_design
 from markets.lifecycle import publish_event
 from markets.models import Event, EventState, Order, PricePoint, Question, QuestionKind, Resolution, Trade
+from markets.questions import discard_papers
 from participants.consent import current_form, save_form
 from participants.protocol import protocol_of
-from studies.jobs import start_job
-from studies.models import Job, JobState, Study, User
+from studies.jobs import start_job, unfinished_jobs
+from studies.models import Job, Study, User
 from surveys.models import Administration
 
 _Row = TypeVar("_Row", bound=models.Model)
@@ -90,9 +91,7 @@ def stale_copies(source: Event) -> QuerySet[Rehearsal]:
 
 
 def tidy_later(source: Event, by: User | None, once_there_are: int = 1) -> None:
-    pending = source.study.jobs.filter(
-        state=JobState.WAITING, function=f"{__name__}.{discard_stale_copies.__name__}"
-    )
+    pending = unfinished_jobs(discard_stale_copies, source.study)
     if stale_copies(source).count() >= once_there_are and not pending.exists():
         start_job(discard_stale_copies, _("Removing old rehearsals"), source.study, by, event_id=source.pk)
 
@@ -117,6 +116,7 @@ def _discard(study: Study) -> None:
         batches = (model._base_manager.filter(pk__in=ids[at : at + ROWS_PER_DELETE]) for at in starts)
         in_slices(batches, lambda rows: rows.delete(), REST_BESIDE_A_SERVER)
     with transaction.atomic():
+        discard_papers(list(study.questions.values_list("paper", flat=True)))
         study.events.all().delete()
         Administration.objects.filter(instrument__study=study).delete()
         study.delete()

@@ -27,9 +27,9 @@ from markets.trading import MAX_WAITING_ORDERS, OrderRequest, place_orders
 from participants.consent import current_form, sign
 from participants.enrolment import enrol
 from participants.protocol import protocol_of
-from studies.commands import ignore_progress
 from studies.errors import Refused
 from studies.models import User
+from studies.progress import ignore_progress
 from surveys.administering import decline_rest, response_of
 
 JOINING = "join"

@@ -20,11 +20,11 @@ from markets.lifecycle import open_event
 from markets.models import Arm, Event
 from markets.settlement import draw_paying_market, settle_event
 from markets.ticking import run_tick
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
-from studies.jobs import load_before_writing, start_job
-from studies.models import Job, JobState, Study, User
+from studies.jobs import load_before_writing, start_job, unfinished_jobs
+from studies.models import Job, Study, User
 from studies.money import to_amount
+from studies.progress import Progress, ignore_progress
 from studies.trail import record
 
 MAX_TICKS = 7200
@@ -88,8 +88,11 @@ def run_fast(script: Script, ticks: int, progress: Progress, least_rest: float) 
 
 
 def running_job(source: Event, by: User) -> Job | None:
-    jobs = source.study.jobs.filter(state__in=[JobState.WAITING, JobState.RUNNING], started_by=by)
-    return jobs.filter(function=f"{__name__}.{rehearse_copy.__name__}", arguments__event_id=source.pk).first()
+    return (
+        unfinished_jobs(rehearse_copy, source.study)
+        .filter(started_by=by, arguments__event_id=source.pk)
+        .first()
+    )
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from interviews.codebook import code_tree
 from interviews.models import Coder, Coding, Finish, Transcript
-from interviews.permissions import open_transcripts
+from interviews.permissions import unblinded_transcripts
 from interviews.text.reliability import TwoCoders, krippendorff_alpha
 from markets.results.cells import decimal
 from studies.models import Study
@@ -36,7 +36,7 @@ class Agreement:
 
 def coders_by_transcript(study: Study) -> dict[int, set[int]]:
     """For each transcript that is open to comparison, its two or more coders."""
-    transcripts = open_transcripts(study).filter(is_blind=False)
+    transcripts = unblinded_transcripts(study)
     coded = Coding.objects.filter(excerpt__transcript__in=transcripts).values_list(
         "excerpt__transcript", "coder"
     )

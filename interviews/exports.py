@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from interviews.erasing import cancel_interviews, erase_interviews, unlink_names
 from interviews.models import Code, Coding, Interview, InterviewState, Quote, Speaker, TranscriptKind
-from interviews.permissions import open_transcripts, quotable
+from interviews.permissions import open_transcripts, quotable, unblinded_transcripts
 from interviews.rewriting import spoken_turns
 from participants.models import Participant, pseudonym
 from studies.exporting import Column, ExportTable, Privacy, participant_column
@@ -24,7 +24,7 @@ class _Unnumbered(TextField[str, str]):
 
 def _quotes(study: Study) -> QuerySet[Quote]:
     return Quote.objects.filter(
-        excerpt__transcript__in=open_transcripts(study),
+        excerpt__transcript__in=unblinded_transcripts(study),
         interviewee__in=quotable(study).exclude(participant=None),
     ).annotate(words=Cast("text", _Unnumbered()))
 
@@ -80,7 +80,7 @@ TABLES = [
     ),
     ExportTable(
         "codings",
-        "Each code that a coder put on a participant's own words.",
+        "Each code that a coder put on a participant's own words, apart from blind coding still under way.",
         [
             participant_column("interviewee__participant"),
             Column("excerpt", "The excerpt's id"),
@@ -90,7 +90,7 @@ TABLES = [
         ],
         lambda study: Quote.objects.filter(
             Exists(Coding.objects.filter(excerpt=OuterRef("excerpt"))),
-            excerpt__transcript__in=open_transcripts(study),
+            excerpt__transcript__in=unblinded_transcripts(study),
             interviewee__participant__isnull=False,
         ),
         "interviewee__participant",

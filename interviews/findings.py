@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 
 from interviews.codebook import Branch, code_tree
 from interviews.models import Coding, Interviewee, Verdict
-from interviews.permissions import open_transcripts, quotable
+from interviews.permissions import quotable, unblinded_transcripts
 from studies.models import Study
 
 Place = tuple[int, int, int]
@@ -59,7 +59,7 @@ class Findings:
 
     def __init__(self, study: Study, kind: str) -> None:
         self.study, self.kind = study, kind
-        self.transcripts = open_transcripts(study).filter(kind=kind, is_blind=False)
+        self.transcripts = unblinded_transcripts(study).filter(kind=kind)
         self.tree = code_tree(study)
         people = study.interviewees.filter(speakers__transcript__in=self.transcripts).select_related(
             "participant"

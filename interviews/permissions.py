@@ -52,10 +52,15 @@ def open_transcripts(study: Study) -> QuerySet[Transcript]:
     return study.transcripts.filter(is_released=True).exclude(pk__in=unwilling_transcripts(study))
 
 
+def unblinded_transcripts(study: Study) -> QuerySet[Transcript]:
+    """Those whose coding everyone may see: they are not being coded blind."""
+    return open_transcripts(study).filter(is_blind=False)
+
+
 def visible_codings(study: Study, user: User) -> QuerySet[Coding]:
     transcripts = open_transcripts(study)
     return Coding.objects.filter(
-        Q(excerpt__transcript__in=transcripts.filter(is_blind=False))
+        Q(excerpt__transcript__in=unblinded_transcripts(study))
         | Q(excerpt__transcript__in=transcripts, coder__in=study.coders.filter(user=user))
     )
 
@@ -64,7 +69,7 @@ def visible_memos(study: Study, user: User, is_reviewer: bool = False) -> QueryS
     transcripts = open_transcripts(study)
     memos = Memo.objects.filter(
         Q(transcript=None)
-        | Q(transcript__in=transcripts.filter(is_blind=False))
+        | Q(transcript__in=unblinded_transcripts(study))
         | Q(transcript__in=transcripts, author__user=user),
         author__study=study,
     )

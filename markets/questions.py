@@ -1,20 +1,20 @@
-"""Saving and deleting questions, bringing claims in, and attaching papers."""
+"""Saving and deleting questions, and attaching papers."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from markets.claims import PARSERS, Claim, ClaimsTable
+from markets.claims import Claim
 from markets.models import Question, QuestionKind, Resolution
-from markets.resolving import resolve
-from markets.specs import QuestionSpec, yes_no_prior
+from markets.specs import QuestionSpec
 from markets.survey_items import proposition
 from studies.errors import Refused
 from studies.limits import MB
-from studies.models import Study, User
+from studies.models import User
 from studies.trail import record
 
 MAX_PAPER_BYTES = 50 * MB
@@ -36,19 +36,13 @@ def _save_with_markets(question: Question) -> None:
     question.markets.update(shares=[0] * question.outcome_count, prior=question.prior)
 
 
-def _set_claim_prior(question: Question, text: str) -> None:
-    question.prior_text, question.prior = text, yes_no_prior(text) if text else None
-
-
 @transaction.atomic
-def revise_claim(question: Question, claim: Claim, prior_text: str | None = None) -> None:
-    """With no `prior_text`, the prior stays."""
-    prior_text = question.prior_text if prior_text is None else prior_text
+def revise_claim(question: Question, claim: Claim, prior_text: str) -> None:
     if question.pk and (claim, prior_text) == (question.as_claim(), question.prior_text):
         return
     _require_untraded(question)
     question.set_claim(claim)
-    _set_claim_prior(question, prior_text)
+    question.set_claim_prior(prior_text)
     _save_with_markets(question)
 
 
@@ -77,7 +71,7 @@ def _is_in_a_survey(question: Question) -> bool:
 
 def _same_outcome(resolution: Resolution, old: QuestionSpec, new: QuestionSpec) -> int | None:
     assert resolution.outcome is not None
-    if (old.kind, old.categories, old.bin_edges) == (new.kind, new.categories, new.bin_edges):
+    if new.has_outcomes_of(old):
         return resolution.outcome
     if new.kind == QuestionKind.NUMBER and resolution.value is not None:
         return new.bins.index_of(resolution.value)
@@ -86,45 +80,14 @@ def _same_outcome(resolution: Resolution, old: QuestionSpec, new: QuestionSpec) 
     raise Refused(_('The recorded outcome of "%s" would no longer be one of its answers.') % old.key)
 
 
-@transaction.atomic
-def import_claims(study: Study, table: ClaimsTable, by: User | None) -> list[Question]:
-    """Add the table's claims. Where an id is known, the cells that are not empty replace what was there."""
-    known = {question.key: question for question in study.questions.all()}
-    questions, added, outcomes = [], [], []
-    for claim, outcome, row in zip(table.claims, table.outcomes, table.source.rows, strict=True):
-        if outcome not in (None, 0, 1):
-            row.refuse(f'outcome "{row.text("outcome")}" must be yes, no or empty')
-        prior_text = row.text("prior") if row.get("prior", yes_no_prior) else None
-        # A prior is often a crowd's forecast, which the bots must not take for a feature of the paper.
-        claim = replace(claim, extras={name: x for name, x in claim.extras.items() if name != "prior"})
-        if question := known.get(claim.id):
-            if not question.is_claim:
-                row.refuse(f'id "{claim.id}" belongs to a question that is not a claim')
-            old = question.as_claim()
-            changes = {name: value for name in PARSERS if (value := getattr(claim, name)) not in ("", None)}
-            revise_claim(question, replace(old, **changes, extras=old.extras | claim.extras), prior_text)
-            if outcome is not None:
-                resolve(question, int(outcome), by)
-        else:
-            question = Question(study=study)
-            question.set_claim(claim)
-            _set_claim_prior(question, prior_text or "")
-            added.append(question)
-            if outcome is not None:
-                outcomes.append(Resolution(question=question, outcome=int(outcome)))
-        questions.append(question)
-    Question.objects.bulk_create(added)
-    Resolution.objects.bulk_create(outcomes)
-    record(study, by, "claims imported", rows=len(questions), new=len(added))
-    return questions
-
-
 def attach_paper(question: Question, upload: File[Any], by: User | None) -> None:
     if upload.size > MAX_PAPER_BYTES:
         raise Refused(_("%(name)s is larger than 50 MB.") % {"name": upload.name})
     if b"%PDF-" not in upload.read(1024):
         raise Refused(_("%(name)s is not a PDF.") % {"name": upload.name})
+    replaced = question.paper.name
     question.paper.save("paper.pdf", upload)
+    discard_papers([replaced])
     record(question.study, by, "paper attached", question=question.pk)
 
 
@@ -133,3 +96,16 @@ def delete_question(question: Question, by: User) -> None:
         raise Refused(_("An event uses this question, so it cannot be deleted."))
     record(question.study, by, "question deleted", question=question.pk)
     question.delete()
+    discard_papers([question.paper.name])
+
+
+def discard_papers(names: Iterable[str | None]) -> None:
+    """Delete these files once no question has them. A practice copy shares its original's."""
+
+    def discard() -> None:
+        for name in filter(None, names):
+            if not Question.objects.filter(paper=name).exists():
+                default_storage.delete(name)
+
+    # Windows will not delete a file that someone is reading, which is no reason to fail the change.
+    transaction.on_commit(discard, robust=True)

@@ -1,7 +1,7 @@
 """Recording outcomes, and the one rule for when a participant may see them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -15,8 +15,8 @@ from markets.locks import lock_event
 from markets.models import Event, EventState, Market, Question, QuestionKind, Resolution
 from markets.models.events import ENDED
 from studies.errors import Refused
-from studies.models import User
-from studies.trail import record
+from studies.models import Study, User
+from studies.trail import record, record_each
 
 UNDER_WAY = (EventState.SCHEDULED, EventState.OPEN, EventState.PAUSED)
 
@@ -72,9 +72,19 @@ def resolve(
     Resolution.objects.update_or_create(
         question=question, defaults={"outcome": outcome, "value": value, "reveal_at": reveal_at}
     )
-    record(
-        question.study, by, "question annulled" if outcome is None else "question resolved", id=question.pk
+    record(question.study, by, _action(outcome), id=question.pk)
+
+
+def resolve_unused(study: Study, resolutions: Sequence[Resolution], by: User | None) -> None:
+    """As `resolve`, for many questions that are in no event."""
+    Resolution.objects.bulk_create(
+        resolutions, update_conflicts=True, unique_fields=["question"], update_fields=["outcome", "value"]
     )
+    record_each(study, by, ((_action(each.outcome), {"id": each.question_id}) for each in resolutions))
+
+
+def _action(outcome: int | None) -> str:
+    return "question annulled" if outcome is None else "question resolved"
 
 
 def _decided_pay(question: Question, event: Event) -> bool:

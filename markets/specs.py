@@ -58,6 +58,9 @@ class QuestionSpec:
         except ValueError as error:
             raise ValueError(f'the prior "{self.prior_text[:60]}" {error}') from None
 
+    def has_outcomes_of(self, other: "QuestionSpec") -> bool:
+        return (self.kind, self.categories, self.bin_edges) == (other.kind, other.categories, other.bin_edges)
+
     def check(self) -> None:
         """Raise ValueError, with the cause, unless a market can be run on it."""
         if not self.title:

@@ -11,13 +11,8 @@ from django.db import OperationalError
 
 from studies.data_folder import open_data_folder
 from studies.errors import Refused
-
-Progress = Callable[[float], None]
-"""Told how much of a long piece of work is done, from 0 to 1."""
-
-
-def ignore_progress(done: float) -> None:
-    """The default for callers that show none."""
+from studies.models import Study
+from studies.progress import Progress
 
 
 def at_least(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
@@ -29,6 +24,15 @@ def at_least(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def numbered_study(number: int) -> Study:
+    """The study with this number in the address of its pages. It opens the data folder."""
+    open_data_folder()
+    if study := Study.objects.filter(pk=number).first():
+        return study
+    known = "; ".join(f"{each.pk}: {each}" for each in Study.objects.order_by("-pk")[:20])
+    raise Refused(f"There is no study {number}. The latest are: {known or 'none'}.")
 
 
 class FileCommand(BaseCommand):

@@ -34,9 +34,17 @@ def start_job(
         study=study,
         started_by=by,
         title=title[:200],
-        function=f"{function.__module__}.{function.__name__}",
+        function=_path_of(function),
         arguments=arguments,
     )
+
+
+def _path_of(function: Callable[..., str | None]) -> str:
+    return f"{function.__module__}.{function.__name__}"
+
+
+def unfinished_jobs(function: Callable[..., str | None], study: Study) -> QuerySet[Job]:
+    return study.jobs.filter(function=_path_of(function), state__in=[JobState.WAITING, JobState.RUNNING])
 
 
 def jobs_to_run() -> QuerySet[Job]:

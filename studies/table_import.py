@@ -3,7 +3,9 @@
 The browser sends the file for each preview and again to confirm, so nothing is kept until it is imported.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -16,47 +18,60 @@ from django_stubs_ext import StrOrPromise
 from studies.errors import Refused
 from studies.tables.reader import Table, column_name, likely_headings, read_table
 
+PREVIEW = "studies/import_preview.html"
 PREVIEW_ROWS = 5
+_ADDRESS_OR_NUMBER = re.compile(r"\S+@\S+|[\d.,%-]+")
 
+Content = TypeVar("Content")
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class TableImport(Generic[Result]):
+class TableImport(Generic[Content, Result]):
     title: StrOrPromise
     explanation: StrOrPromise
     columns: Sequence[str]
-    """Every column that `apply` understands."""
+    """Every column that `read` understands."""
     required: Sequence[str]
-    apply: Callable[[Table], Result]
-    """Store the table or raise Refused. A preview runs it too and rolls back, so it may only touch the database."""
+    read: Callable[[Table], Content]
+    """Parse the cells or raise Refused. It runs before the transaction, which on SQLite holds up the ticks."""
+    store: Callable[[Content], Result]
+    """It may raise Refused. A preview runs it too and rolls back, so it may only touch the database."""
     describe: Callable[[Result], str]
     """For the preview: what confirming will do, such as "12 claims will be added"."""
     done: Callable[[Result], HttpResponse]
     aliases: Mapping[str, str] = field(default_factory=dict)
 
 
+def is_preview(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+@contextmanager
+def kept_unless_preview(request: HttpRequest) -> Iterator[None]:
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(is_preview(request))
+
+
 def import_page(
-    request: HttpRequest, plan: TableImport[Any], shell: str = "studies/study_page.html"
+    request: HttpRequest, plan: TableImport[Any, Any], shell: str = "studies/study_page.html"
 ) -> HttpResponse:
     context: dict[str, Any] = {"plan": plan, "shell": shell}
-    is_preview = "HX-Request" in request.headers
     if request.method == "POST":
         try:
-            table = _read(request, plan, context)
-            with transaction.atomic():
-                result = plan.apply(table)
-                if is_preview:
-                    context["summary"] = plan.describe(result)
-                    transaction.set_rollback(True)
-            if not is_preview:
+            content = plan.read(_table(request, plan, context))
+            with kept_unless_preview(request):
+                result = plan.store(content)
+            if not is_preview(request):
                 return plan.done(result)
+            context["summary"] = plan.describe(result)
         except Refused as refusal:
             context["error"] = str(refusal)
-    return render(request, "studies/import_preview.html" if is_preview else "studies/import.html", context)
+    return render(request, PREVIEW if is_preview(request) else "studies/import.html", context)
 
 
-def _read(request: HttpRequest, plan: TableImport[Any], context: dict[str, Any]) -> Table:
+def _table(request: HttpRequest, plan: TableImport[Any, Any], context: dict[str, Any]) -> Table:
     """Read the upload under the person's mapping, and put the mapping and the first rows in `context`."""
     upload: Any = request.FILES.get("table")
     if not upload:
@@ -72,9 +87,17 @@ def _read(request: HttpRequest, plan: TableImport[Any], context: dict[str, Any])
             context["unknown"].append({"column": column, "heading": heading, "chosen": chosen})
             if chosen in free:
                 aliases[column] = chosen
+    if not found:
+        # A list of addresses often has no header, and its first person must not be taken for one.
+        guess = "data" if any(map(_ADDRESS_OR_NUMBER.fullmatch, headings.values())) else "headings"
+        context["first_row"] = request.POST.get("first_row", guess)
     upload.seek(0)
-    table = read_table(upload, upload.name, plan.required, aliases)
-    context["shown_columns"] = shown = [column for column in table.headings if column in plan.columns]
-    context["rows"] = [[row.text(column) for column in shown] for row in table.rows[:PREVIEW_ROWS]]
-    context["row_count"] = len(table.rows)
+    table = read_table(upload, upload.name, plan.required, aliases, context.get("first_row") == "data")
+    shown = [column for column in table.headings if column in plan.columns]
+    context |= first_rows(shown, [map(row.text, shown) for row in table.rows])
     return table
+
+
+def first_rows(columns: Sequence[str], rows: Sequence[Iterable[str]]) -> dict[str, Any]:
+    """What the preview shows of a table."""
+    return {"shown_columns": columns, "rows": list(map(list, rows[:PREVIEW_ROWS])), "row_count": len(rows)}

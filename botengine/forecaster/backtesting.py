@@ -15,9 +15,9 @@ from botengine.forecaster.pipeline import Forecaster, Task
 from botengine.forecaster.recipe import Recipe
 from botengine.forecaster.working import Working
 from markets import scoring
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
 from studies.money import UNIT
+from studies.progress import Progress, ignore_progress
 
 CROWD_WEIGHT = 0.8
 MANY_ARTICLES = 5
@@ -142,7 +142,7 @@ def table_of(selections: dict[str, Any]) -> list[tuple[str, int, list[Any]]]:
 
 def warnings_about(attempts: Sequence[Attempt], training_cutoff: date | None) -> list[str]:
     cases = {attempt.case.problem.id: attempt.case for attempt in attempts}.values()
-    ends = [case.resolved or case.problem.closes for case in cases]
+    ends = [case.ends for case in cases]
     warnings = []
     if training_cutoff is None:
         warnings.append(_("The model's training cut-off was not given, so it may have seen these outcomes."))

@@ -70,6 +70,11 @@ class Case:
         fifth = int(hashlib.sha256(self.group.encode()).hexdigest(), 16) % 5
         return self.given_split or (TRAIN, TRAIN, VALIDATION, TEST, TEST)[fifth]
 
+    @property
+    def ends(self) -> date | None:
+        """After this day the outcome may be known."""
+        return self.resolved or self.problem.closes
+
     def _paper_dates(self) -> list[date]:
         opens, closes = self.problem.opens, self.problem.closes
         if not opens or not closes:
@@ -78,10 +83,10 @@ class Case:
         return [opens + timedelta(math.floor(days ** (k / DATES) + 1e-9)) for k in range(1, DATES + 1)]
 
     def dates(self, on: date | None = None) -> list[date]:
-        """Day D^(k/5) after opening, for k = 1 to 5 and D days to the close; none after the resolution."""
+        """Day D^(k/5) after opening, for k = 1 to 5 and D days to the close; none after the end."""
         fixed = on or self.frozen
         days = [fixed] if fixed else sorted(set(self._paper_dates()))
-        return [day for day in days if EARLIEST <= day <= (self.resolved or date.max)]
+        return [day for day in days if EARLIEST <= day <= (self.ends or date.max)]
 
     def is_early(self, day: date) -> bool:
         return any(day <= early for early in self._paper_dates()[:EARLY_DATES])

@@ -18,7 +18,9 @@ from studies.errors import Refused
 def load_model(name: str) -> tuple[Any, Any]:
     """The tokeniser and the model, by Hugging Face name or folder."""
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
-        raise Refused(_('A local model needs the "finetune" extra: pip install "hybridmarket[finetune]".'))
+        raise Refused(
+            _('A local model needs the "finetune" extra: pip install ".[finetune]" in the checkout.')
+        )
     import torch
     import transformers
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from botengine.forecaster.local_model import chat_tokens, load_model
 from botengine.forecaster.prompting import Messages
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 
 EXAMPLES_PER_STEP = 2
 

@@ -16,7 +16,7 @@ from botengine.forecaster.recipe import Recipe
 from botengine.forecaster.sources.article import Article, Source, reason_to_exclude, replication_fault
 from botengine.forecaster.sources.documents import paper_of
 from botengine.forecaster.working import Reading, Reasoning, Working
-from studies.commands import Progress, ignore_progress
+from studies.progress import Progress, ignore_progress
 
 RATED_CHARACTERS = 1000
 """About 250 tokens."""

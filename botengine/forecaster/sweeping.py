@@ -13,8 +13,8 @@ from botengine.forecaster.ensembles import ENSEMBLES
 from botengine.forecaster.pipeline import Forecaster
 from botengine.forecaster.prompting import Prompts
 from botengine.forecaster.recipe import Recipe
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 
 ARTICLE_COUNTS = (5, 10, 15, 20)
 LEAST_COVERAGE = 0.75

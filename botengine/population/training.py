@@ -13,8 +13,8 @@ from botengine.population.population import Design, Population
 from botengine.population.record import CalibrationBin, Card, HeldOut, Marks, Paper
 from markets import scoring
 from markets.claims import ClaimsTable
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 
 MIN_CLAIMS = 10
 MAX_CLAIMS = 100_000

@@ -11,8 +11,8 @@ from botengine.features.finding import MAX_TEXT_LENGTH, Findings
 from botengine.scholarly import client, crossref, openalex, semantic_scholar
 from botengine.scholarly.client import Service, ServiceError
 from botengine.scholarly.values import Values
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 
 _LookUp = Callable[[Service, str, date], Values | None]
 # Where two know a feature, the later one is believed.

@@ -16,7 +16,7 @@ from botengine.explaining import feature_label
 from botengine.forms import PopulationUploadForm, TrainingForm
 from botengine.models import StudyPopulation, TrainingTable
 from botengine.population.population import MAX_FILE_BYTES, SHIPPED, Population, shipped_population
-from markets.claims import ALIASES, PARSERS, claims_in
+from markets.claims import ALIASES, PARSERS, ClaimsTable, claims_in
 from markets.models import QuestionKind
 from studies.access import current_user, staff_with
 from studies.errors import Refused
@@ -109,7 +109,7 @@ def upload(request: HttpRequest, study: Study) -> HttpResponse:
 
 @staff_with(Role.MANAGER)
 def import_table(request: HttpRequest, study: Study) -> HttpResponse:
-    plan: TableImport[TrainingTable] = TableImport(
+    plan: TableImport[ClaimsTable, TrainingTable] = TableImport(
         title=_("Train bots: choose the claims"),
         explanation=_(
             "One claim a row, with an id and an outcome (1, 0 or an expert's probability). Every other numeric "
@@ -118,7 +118,8 @@ def import_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=[*PARSERS, "outcome"],
         required=["id"],
         aliases=ALIASES,
-        apply=lambda table: library.add_training_table(study, claims_in(table), current_user(request)),
+        read=claims_in,
+        store=lambda claims: library.add_training_table(study, claims, current_user(request)),
         describe=lambda kept: _("%d claims have an outcome to train on.") % kept.size,
         done=lambda kept: redirect("train_population", study.pk, kept.pk),
     )

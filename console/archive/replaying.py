@@ -29,8 +29,8 @@ from markets.results.digest import digest_trades
 from markets.results.loading import last_tick
 from markets.results.record import Case, EventRecord, MarketRecord, Record, WalletRecord
 from participants.models import ParticipantKind
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
+from studies.progress import Progress, ignore_progress
 
 _QUESTION_FIELDS = ("kind", "title", "facts", "outcome_count", "categories", "bin_edges", "scale", "unit")
 _TOLERANCE = 1e-6

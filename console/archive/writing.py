@@ -23,10 +23,10 @@ from markets.models import Wallet
 from markets.models.events import ENDED
 from markets.results.loading import closed_events, store_digests, undigested
 from markets.scoring.bootstrap import RESAMPLES
-from studies.commands import Progress, ignore_progress
 from studies.declarations import declared
 from studies.errors import Refused
 from studies.models import Study, User
+from studies.progress import Progress, ignore_progress
 from studies.snapshots import one_snapshot
 from studies.staffing import lock_study
 from studies.trail import record

@@ -5,7 +5,7 @@ from collections import defaultdict
 from interviews.codebook import code_tree
 from interviews.exchange.project import AppliedCode, Document, Note, Project, ProjectCode, Selection
 from interviews.models import Coding, Excerpt, Memo, Verdict
-from interviews.permissions import open_transcripts, shareable
+from interviews.permissions import shareable, unblinded_transcripts
 from interviews.rewriting import without_turns_of
 from interviews.text.edits import Rewrite
 from studies.models import Study
@@ -22,7 +22,7 @@ def gather_codebook(study: Study) -> Project:
 def gather_project(study: Study, everyone: bool = False) -> Project:
     """Unless `everyone`, only the words of those who allow sharing, and no memo that could be about the rest."""
     project, tree = gather_codebook(study), code_tree(study)
-    transcripts = open_transcripts(study)
+    transcripts = unblinded_transcripts(study)
     allowed = set((study.interviewees.all() if everyone else shareable(study)).values_list("pk", flat=True))
     codings = defaultdict(list)
     standing = Coding.objects.filter(excerpt__transcript__in=transcripts).exclude(verdict=Verdict.DROPPED)

@@ -1,5 +1,7 @@
 """Storing a project that was read from a file. Importing it again adds only what is new."""
 
+import io
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 
@@ -11,16 +13,16 @@ from django.utils.translation import gettext as _
 
 from interviews.codebook import code_tree, next_colour
 from interviews.coding import coder_for
-from interviews.exchange.project import Document, Note, Path, Project, Selection
+from interviews.exchange.project import Document, Note, Path, Project, ProjectCode, Selection
 from interviews.exchange.reading import read_project
 from interviews.models import Code, Coder, Coding, Memo, ProjectImport, Transcript
 from interviews.rewriting import add_excerpts, lock_transcript, save_indexed
 from interviews.speakers import add_speakers
 from interviews.text.cues import MAX_CHARACTERS
 from interviews.text.turns import labels_in
-from studies.commands import Progress, ignore_progress
 from studies.errors import Refused
 from studies.models import Job, Study, User
+from studies.progress import Progress, ignore_progress
 from studies.staffing import lock_study
 from studies.tokens import hash_token
 from studies.trail import record
@@ -39,16 +41,21 @@ def import_codes(study: Study, project: Project) -> tuple[dict[Path, Code], int]
     """Every code by its path, and how many are new. A code that is there keeps its definition and colour."""
     lock_study(study)
     codes = {branch.path: branch.code for branch in code_tree(study).values()}
-    before = len(codes)
+    added, defined = defaultdict(list), []
     for path in dict.fromkeys(full[:depth] for full in project.codes for depth in range(1, len(full) + 1)):
-        given = project.codes.get(path)
+        given = project.codes.get(path) or ProjectCode(path[-1], path)
         if path not in codes:
-            colour = (given and given.colour) or next_colour(len(codes))
+            colour = given.colour or next_colour(len(codes))
             codes[path] = Code(study=study, parent=codes.get(path[:-1]), name=path[-1], colour=colour)
-        if not codes[path].definition:
-            codes[path].definition = given.definition if given else ""
-            codes[path].save()
-    return codes, len(codes) - before
+            codes[path].definition = given.definition
+            added[len(path)].append(codes[path])
+        elif given.definition and not codes[path].definition:
+            codes[path].definition = given.definition
+            defined.append(codes[path])
+    for depth in sorted(added):
+        Code.objects.bulk_create(added[depth])
+    Code.objects.bulk_update(defined, ["definition"])
+    return codes, sum(map(len, added.values()))
 
 
 def import_project(
@@ -171,7 +178,9 @@ def import_upload(job: Job, upload_id: int, suffix: str, project_name: str, has_
     if upload.file:
         try:
             with upload.file.open("rb") as file:
-                project = read_project(file, _("upload") + suffix, project_name)
+                # Closed before the slow part: Windows cannot erase a file that is open.
+                content = io.BytesIO(file.read())
+            project = read_project(content, _("upload") + suffix, project_name)
             upload.tally = asdict(import_project(upload.study, project, upload.by, has_no_names, job.report))
         finally:
             upload.file.delete()

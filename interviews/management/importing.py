@@ -4,8 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from studies.commands import FileCommand, at_least
-from studies.data_folder import open_data_folder
+from studies.commands import FileCommand, at_least, numbered_study
 from studies.errors import Refused
 from studies.models import Study
 
@@ -25,7 +24,4 @@ class ImportCommand(FileCommand):
             return None
         if not options["study"]:
             raise Refused("Give --study to import the file, or --check to see what is in it.")
-        open_data_folder()
-        if study := Study.objects.filter(pk=options["study"]).first():
-            return study
-        raise Refused(f"There is no study {options['study']}.")
+        return numbered_study(options["study"])

@@ -60,7 +60,8 @@ def import_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=[*HEADER, "parent"],
         required=REQUIRED,
         aliases=ALIASES,
-        apply=lambda table: import_codes(study, codebook_in(table))[1],
+        read=codebook_in,
+        store=lambda codebook: import_codes(study, codebook)[1],
         describe=lambda added: _("Codes that will be added: %d.") % added,
         done=lambda added: redirect("codebook", study.pk),
     )

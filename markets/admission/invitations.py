@@ -109,7 +109,8 @@ def invite(event: Event, people: Sequence[Identity], by: User) -> list[Invitatio
         each.participant for each in invited if not (user := each.participant.user) or user.is_for_link
     ]
     links = dict(zip(by_link, issue_links(by_link, event.join_url), strict=True))
-    readers = [(each, links.get(each.participant, absolute_url(event.join_url))) for each in invited]
+    join_link = absolute_url(event.join_url)
+    readers = [(each, links.get(each.participant, join_link)) for each in invited]
     mailed = mail_invitations(event, readers)
     record(study, by, "people invited", event=event.pk, people=len(invited), mailed=mailed)
     return [*(Invitation(identity, link) for identity, link in readers), *skipped]

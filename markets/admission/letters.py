@@ -39,11 +39,16 @@ def letter_text(event: Event, kind: str, identity: Identity | None, link: str) -
 def _letters(event: Event, kind: str, subject: str, readers: Iterable[tuple[Identity, str]]) -> list[Letter]:
     if not mail_is_configured():
         return []
-    calendar = event_calendar(event)
-    return [
-        letter_to(identity, subject % event.name, letter_text(event, kind, identity, link), calendar)
-        for identity, link in readers
-    ]
+    calendar, join_link = event_calendar(event), absolute_url(event.join_url)
+    # The database is held meanwhile, so the text is written once for each zone and given each person's link.
+    models: dict[tuple[str, bool], tuple[str, str]] = {}
+    letters = []
+    for identity, link in readers:
+        if (sort := (identity.time_zone, link == join_link)) not in models:
+            models[sort] = letter_text(event, kind, identity, link), link
+        text, its_link = models[sort]
+        letters.append(letter_to(identity, subject % event.name, text.replace(its_link, link), calendar))
+    return letters
 
 
 def mail_invitations(event: Event, readers: Iterable[tuple[Identity, str]]) -> int:

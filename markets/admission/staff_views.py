@@ -23,6 +23,7 @@ from markets.models import Event
 from markets.views.access import event_staff_with
 from participants.consent import consenting
 from participants.mail import mail_is_configured
+from participants.models import Identity
 from participants.repeats import repeated_addresses, repeated_names
 from studies.access import current_user
 from studies.links import absolute_url
@@ -110,14 +111,15 @@ def invite_people(request: HttpRequest, event: Event) -> HttpResponse:
 
 @event_staff_with(Role.MANAGER)
 def invite_from_table(request: HttpRequest, event: Event) -> HttpResponse:
-    plan = TableImport[list[Invitation]](
+    plan = TableImport[list[Identity], list[Invitation]](
         title=_("Invite people from a table"),
         explanation=_("One person a row. A time zone, such as Europe/Paris, sets the times in their e-mail."),
         columns=["email", "name", "time_zone"],
         required=["email"],
         aliases=dict.fromkeys(["e_mail", "email_address", "e_mail_address", "mail"], "email")
         | {"full_name": "name", "timezone": "time_zone"},
-        apply=lambda table: invite(event, people_in_table(table), current_user(request)),
+        read=people_in_table,
+        store=lambda people: invite(event, people, current_user(request)),
         describe=lambda made: _("People to be invited: %d.") % sum(bool(each.link) for each in made),
         done=lambda made: _links_page(request, event, made),
     )

@@ -141,6 +141,9 @@ class Question(models.Model):
         self.text, self.details = facts.pop("claim"), facts.pop("replication")
         self.facts = facts
 
+    def set_claim_prior(self, text: str) -> None:
+        self.prior_text, self.prior = text, specs.yes_no_prior(text) if text else None
+
     def as_spec(self) -> QuestionSpec:
         return QuestionSpec(**{name: getattr(self, field) for name, field in _FIELD_OF_SPEC.items()})
 

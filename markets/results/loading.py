@@ -13,8 +13,8 @@ from markets.results.forecasters import outside_forecasts
 from markets.results.models import StoredDigest
 from markets.results.record import Case, EventRecord, MarketRecord, Record, WalletRecord
 from participants.models import ParticipantKind, PayLine
-from studies.commands import Progress, ignore_progress
 from studies.models import Study
+from studies.progress import Progress, ignore_progress
 from surveys.reading import beliefs, knew_result
 
 

@@ -21,8 +21,8 @@ from markets.results.drawing import FIGURE_FORMATS, render_figure
 from markets.results.loading import closed_events, load_record, store_digests, undigested
 from markets.results.record import INSTANTS, Moment, Options, Record
 from studies.access import View, current_user, staff_with
-from studies.jobs import start_job
-from studies.models import Job, JobState, Role, Study
+from studies.jobs import start_job, unfinished_jobs
+from studies.models import Job, Role, Study
 from studies.tables.download import file_download, table_download
 from studies.tables.formats import FORMATS, Sheet, printed
 from studies.trail import record as record_in_trail
@@ -98,7 +98,7 @@ def in_scope(view: Callable[..., HttpResponse]) -> View:
 def _digesting_job(request: HttpRequest, scope: Scope) -> Job:
     arguments = {"event_ids": [event.pk for event in scope.events], "then": scope.url()}
     user = current_user(request)
-    unfinished = scope.study.jobs.filter(started_by=user, state__in=[JobState.WAITING, JobState.RUNNING])
+    unfinished = unfinished_jobs(digest_events, scope.study).filter(started_by=user)
     running = next((job for job in unfinished if job.arguments == arguments), None)
     return running or start_job(digest_events, _("Reading the trades"), scope.study, user, **arguments)
 

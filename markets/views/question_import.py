@@ -1,5 +1,7 @@
 """Staff pages for importing claims and other questions."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,12 +10,18 @@ from django.utils.translation import gettext as _
 from markets import claims, question_table
 from markets.forecastbench import read_forecastbench
 from markets.forms.question_kinds import ForecastBenchForm
-from markets.question_import import import_forecastbench, import_question_table
-from markets.questions import import_claims
+from markets.question_import import import_claims, import_forecastbench, import_questions, questions_from
 from studies.access import current_user, staff_with
 from studies.errors import Refused
 from studies.models import Role, Study
-from studies.table_import import TableImport, import_page
+from studies.table_import import (
+    PREVIEW,
+    TableImport,
+    first_rows,
+    import_page,
+    is_preview,
+    kept_unless_preview,
+)
 
 SHELL = "markets/import_shell.html"
 
@@ -34,9 +42,10 @@ def claims_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=[*claims.PARSERS, "prior", "outcome"],
         required=["id"],
         aliases=claims.ALIASES,
-        apply=lambda table: import_claims(study, claims.claims_in(table), by=current_user(request)),
-        describe=lambda imported: _("Claims to import: %d.") % len(imported),
-        done=lambda imported: _done(request, study, _("Claims imported: %d.") % len(imported)),
+        read=claims.claims_in,
+        store=lambda found: import_claims(study, found, by=current_user(request)),
+        describe=str,
+        done=lambda imported: _done(request, study, str(imported)),
     )
     return import_page(request, plan, SHELL)
 
@@ -53,7 +62,8 @@ def questions_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=question_table.COLUMNS,
         required=["id"],
         aliases=question_table.ALIASES,
-        apply=lambda table: import_question_table(study, table, by=current_user(request)),
+        read=lambda table: questions_from(study, table),
+        store=lambda found: import_questions(study, found, by=current_user(request)),
         describe=str,
         done=lambda imported: _done(request, study, str(imported)),
     )
@@ -63,19 +73,23 @@ def questions_table(request: HttpRequest, study: Study) -> HttpResponse:
 @staff_with(Role.MANAGER)
 def forecastbench(request: HttpRequest, study: Study) -> HttpResponse:
     form = ForecastBenchForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    context: dict[str, Any] = {"form": form}
     if form.is_valid():
         questions, resolutions = form.cleaned_data.pop("questions"), form.cleaned_data.pop("resolutions")
         try:
             found = read_forecastbench(
                 questions, questions.name, resolutions, getattr(resolutions, "name", "")
             )
-            imported = import_forecastbench(study, found, by=current_user(request), **form.cleaned_data)
+            with kept_unless_preview(request):
+                imported = import_forecastbench(study, found, by=current_user(request), **form.cleaned_data)
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            context["error"] = str(refusal)
         else:
+            context["summary"] = str(imported)
             if found.skipped:
-                messages.warning(
-                    request, _("Left out, as each combines two questions: %d.") % len(found.skipped)
-                )
-            return _done(request, study, str(imported))
-    return render(request, "markets/import_forecastbench.html", {"form": form})
+                context["summary"] += " " + _("Left out, as each combines two: %d.") % len(found.skipped)
+            if not is_preview(request):
+                return _done(request, study, context["summary"])
+            rows = [[question.key, question.title] for question in imported.added + imported.known]
+            context |= first_rows(["id", "question"], rows)
+    return render(request, PREVIEW if is_preview(request) else "markets/import_forecastbench.html", context)

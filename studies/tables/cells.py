@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 _YES = {"1", "yes", "y", "true", "t", "replicated", "successful", "success"}
 _NO = {"0", "no", "n", "false", "f", "not replicated", "did not replicate", "failed", "failure"}
@@ -97,6 +98,7 @@ def yes_no(text: str) -> bool:
     return bool(value)
 
 
+@lru_cache(maxsize=4096)
 def moment(text: str) -> datetime:
     """A date, perhaps with a time and an offset, in any usual spelling or as a spreadsheet's day number."""
     from dateutil import parser

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NoReturn, TypeVar
 
@@ -73,14 +73,26 @@ def read_table_at(path: str | Path, required: Sequence[str], **options: Any) -> 
 
 
 def read_table(
-    file: IO[bytes], name: str, required: Sequence[str], aliases: Mapping[str, str] | None = None
+    file: IO[bytes],
+    name: str,
+    required: Sequence[str],
+    aliases: Mapping[str, str] | None = None,
+    is_headerless: bool = False,
 ) -> Table:
-    """The rows under the first line that names every required column. `aliases` renames columns."""
+    """The rows under the first line that names every required column. `aliases` renames columns.
+
+    If it `is_headerless`, that line is a row too, and `aliases` names the columns to keep by their first cells.
+    """
+    aliases = aliases or {}
     for grid in grids_of(read_limited(file, name, MAX_TABLE_BYTES), name):
         for number, headings in enumerate(islice(grid, HEADER_SEARCH_ROWS), 1):
-            columns = _columns(headings, required, aliases or {})
-            if set(required) <= set(columns):
-                return _table(name, columns, headings, grid, number)
+            columns = _columns(headings, required, aliases)
+            if not set(required) <= set(columns):
+                continue
+            if is_headerless:
+                kept = [column if column in aliases.values() else "" for column in columns]
+                return _table(name, kept, kept, chain([headings], grid), number - 1)
+            return _table(name, columns, headings, grid, number)
     raise Refused(f"{name} needs a header row with the columns: {', '.join(required)}. Nothing was imported.")
 
 

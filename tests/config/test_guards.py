@@ -4,10 +4,12 @@ import sys
 
 import httpx
 import pytest
+from django.http.request import validate_host
 from django.urls import resolve
 
 from config.log_format import Impersonal
 from config.page_handler import MAX_BODY_BYTES, PageHandler
+from config.site_address import settings_for_url
 from studies import rate_limits
 from studies.middleware import RateLimits
 from tests.processes import run_command
@@ -47,3 +49,12 @@ def test_the_deployment_check_is_clean_behind_https(tmp_path, monkeypatch):
     monkeypatch.setenv("HYBRIDMARKET_URL", "https://market.example.org")
     result = run_command(tmp_path, "check", "--deploy", "--fail-level", "WARNING")
     assert "no issues (0 silenced)" in result.stdout, result.stderr
+
+
+def test_a_site_may_have_an_ipv6_address():
+    assert validate_host("[2001:db8::5]", settings_for_url("http://[2001:db8::5]:8000")["ALLOWED_HOSTS"])
+
+
+def test_djangos_own_commands_find_their_tables_in_a_new_folder(tmp_path):
+    ended = run_command(tmp_path / "new", "changepassword", "nobody@example.org")
+    assert "does not exist" in ended.stderr and "Traceback" not in ended.stderr

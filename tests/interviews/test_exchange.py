@@ -21,7 +21,9 @@ from interviews.exchange.reading import read_project
 from interviews.findings import Findings
 from interviews.models import Coding, Memo, ProjectImport
 from interviews.text.characters import clean
+from interviews.transcripts import set_blind
 from participants.models import OptIn
+from studies.exporting import export_tables
 from studies.jobs import run_waiting_jobs
 from studies.models import Role
 from tests.building import client_for, make_participant, make_staff, make_study, owner_of
@@ -218,6 +220,17 @@ def test_a_csv_with_a_blank_and_a_repeated_row_imports(db):
         (("strategy",), ""),
         (("strategy", "price"), "Moves"),
     ]
+
+
+def test_blind_coding_is_in_no_export_until_it_ends(db):
+    study = make_study()
+    transcript = make_transcript(study, make_participant(study), "Q: Why?\nA: It is cheap.")
+    code_words(transcript, "cheap", make_code(study, "price"))
+    tables = [table for table in export_tables() if table.name in ("codings", "quotes")]
+    for is_blind, count in ((True, 0), (False, 1)):
+        set_blind(study, [transcript.pk], is_blind, by=None)
+        assert [len(list(table.rows(study, table.columns))) for table in tables] == [count, count]
+        assert len(gather_project(study).documents) == count
 
 
 def test_an_exported_project_holds_only_those_who_allow_sharing(db):

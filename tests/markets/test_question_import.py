@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from markets.forecastbench import read_forecastbench
-from markets.question_import import import_forecastbench, import_question_table
+from markets.question_import import import_forecastbench, import_questions, questions_from
 from markets.question_table import ALIASES
 from studies.errors import Refused
 from studies.tables.reader import read_table
@@ -31,7 +31,8 @@ MARKET = {
 
 
 def load(study, text):
-    return import_question_table(study, read_table(io.BytesIO(text.encode()), "q.csv", ["id"], ALIASES), None)
+    table = read_table(io.BytesIO(text.encode()), "q.csv", ["id"], ALIASES)
+    return import_questions(study, questions_from(study, table), None)
 
 
 def bench(questions, resolutions=None):

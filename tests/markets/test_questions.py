@@ -1,14 +1,18 @@
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from markets.claims import Claim, read_claims
-from markets.questions import attach_paper, import_claims, revise_question
+from markets.question_import import import_claims
+from markets.questions import attach_paper, delete_question, revise_question
 from studies.errors import Refused
 from surveys.ready_made import pilot_surveys
-from tests.building import make_event, make_open_event, make_questions, make_study
+from tests.building import make_event, make_open_event, make_questions, make_study, owner_of
 from tests.questions import make_category_question
 
 
@@ -81,3 +85,36 @@ def test_only_a_pdf_is_taken_as_a_paper(db):
         attach_paper(question, SimpleUploadedFile("paper.pdf", b"<html>"), by=None)
     attach_paper(question, SimpleUploadedFile("paper.pdf", b"%PDF-1.4 whole"), by=None)
     assert question.paper.read() == b"%PDF-1.4 whole"
+
+
+def test_a_paper_leaves_the_disk_with_the_last_question_that_has_it(transactional_db):
+    study = make_study()
+    question, copy = make_questions(study)
+    paths = []
+    for text in (b"%PDF-1.4 wrong", b"%PDF-1.4 right"):
+        attach_paper(question, SimpleUploadedFile("paper.pdf", text), by=None)
+        paths.append(Path(question.paper.path))
+    assert [path.exists() for path in paths] == [False, True]
+    copy.paper = question.paper.name
+    copy.save()
+    delete_question(question, owner_of(study))
+    assert paths[1].exists()
+    delete_question(copy, owner_of(study))
+    assert not paths[1].exists()
+
+
+def test_correcting_many_claims_takes_no_more_queries_than_correcting_few(db):
+    def queries(count):
+        study = make_study()
+        for title, outcome in (("Old", 0), ("New", 1)):
+            table = claims(
+                "id,title,outcome\n" + "".join(f"c{n},{title} {n},{outcome}\n" for n in range(count))
+            )
+            with CaptureQueriesContext(connection) as made:
+                import_claims(study, table, by=None)
+        kept = study.questions.order_by("pk").values_list("title", "resolution__outcome")
+        assert list(kept) == [(f"New {n}", 1) for n in range(count)]
+        assert study.audit_trail.filter(action="question resolved").count() == count
+        return len(made)
+
+    assert queries(40) == queries(2)

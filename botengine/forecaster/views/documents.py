@@ -54,7 +54,8 @@ def import_table(request: HttpRequest, study: Study) -> HttpResponse:
         columns=["date", "title", "text", "url"],
         required=library.REQUIRED,
         aliases=library.ALIASES,
-        apply=lambda table: add_documents(study, library.documents_in(table), current_user(request)),
+        read=library.documents_in,
+        store=lambda articles: add_documents(study, articles, current_user(request)),
         describe=lambda count: _("New documents that will be added: %d.") % count,
         done=lambda count: _added(request, study, count),
     )

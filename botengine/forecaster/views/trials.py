@@ -20,7 +20,7 @@ from botengine.forecaster.recipe import recipe_from
 from botengine.forecaster.views.setup import setup_of
 from studies.access import current_user, staff_with
 from studies.errors import Refused
-from studies.models import Job, Role, Study
+from studies.models import Role, Study
 from studies.table_import import TableImport, import_page
 from studies.tables.reader import Table
 
@@ -58,10 +58,10 @@ def choose_file(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _table_page(request: HttpRequest, trial: Trial) -> HttpResponse:
-    def start(table: Table) -> tuple[Job, int]:
+    def fill(table: Table) -> int:
         days = schedule(cases_in(table, trial.are_claims), trial.split, trial.on, trial.limit)
         trial.name, trial.questions = table.name, as_question_file(table)
-        return start_trial(trial, current_user(request)), len({case.problem.id for case, _day in days})
+        return len({case.problem.id for case, _day in days})
 
     layout = layout_of(trial.are_claims)
     plan = TableImport(
@@ -70,7 +70,8 @@ def _table_page(request: HttpRequest, trial: Trial) -> HttpResponse:
         columns=layout.columns,
         required=layout.required,
         aliases=layout.aliases,
-        apply=start,
+        read=fill,
+        store=lambda count: (start_trial(trial, current_user(request)), count),
         describe=lambda started: _("Questions that will be forecast: %d.") % started[1],
         done=lambda started: redirect(started[0]),
     )

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from config.embedded import claim_data_folder, start_celery_threads
-from config.site_address import LOOPBACK, settings_for_url
+from config.site_address import LOOPBACK, as_in_url, settings_for_url
 from studies.commands import DataCommand, at_least
 from studies.errors import Refused
 from studies.links import first_researcher_link
@@ -43,16 +43,17 @@ class Command(DataCommand):
         if settings.EMBEDDED:
             claim_data_folder()
         url = url or os.environ.get("HYBRIDMARKET_URL")
-        if not url and host not in LOOPBACK:
+        if not url and as_in_url(host) not in LOOPBACK:
             raise Refused("With --host, also give --url: the address that people will type in a browser.")
         if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
             raise Refused(f'--url "{url}" must start with http:// or https:// and name a host.')
         _allow_many_sockets()
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            listener = socket.create_server((host, port), backlog=4096)
+            listener = socket.create_server((host, port), family=family, backlog=4096)
         except (OSError, OverflowError) as error:
             raise Refused(f"Cannot listen on {host}:{port} ({error}). Choose another --port.") from error
-        url = (url or f"http://{host}:{listener.getsockname()[1]}").rstrip("/")
+        url = (url or f"http://{as_in_url(host)}:{listener.getsockname()[1]}").rstrip("/")
         os.environ["HYBRIDMARKET_URL"] = url  # for the child processes that run slow jobs
         for name, value in settings_for_url(url).items():
             setattr(settings, name, value)

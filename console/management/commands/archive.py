@@ -4,12 +4,11 @@ from typing import Any
 
 from console.archive.selecting import Choices
 from console.archive.writing import write_archive
-from studies.commands import DataCommand, at_least
+from studies.commands import FileCommand, at_least, numbered_study
 from studies.errors import Refused
-from studies.models import Study
 
 
-class Command(DataCommand):
+class Command(FileCommand):
     help = "Write a study's data and results to one zip, de-identified and fit to publish."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -25,10 +24,7 @@ class Command(DataCommand):
     def handle(
         self, *args: Any, study: int, out: Path, free_text: bool, for_team: bool, **options: Any
     ) -> None:
-        found = Study.objects.filter(pk=study).first()
-        if found is None:
-            known = "; ".join(f"{each.pk}: {each}" for each in Study.objects.order_by("-pk")[:20])
-            raise Refused(f"There is no study {study}. The latest are: {known or 'none'}.")
+        found = numbered_study(study)
         if out.exists() or not out.parent.is_dir():
             raise Refused(f"{out} already exists, or its folder does not. Choose another name.")
         with self.progress_bar("Archiving") as progress:

@@ -47,6 +47,11 @@ def test_the_papers_dates_end_at_the_resolution():
     assert [a.crowd_on(day) for day in a.dates()] == [0.6, 0.6, 0.6, 0.9, 0.9]
 
 
+def test_a_question_with_no_resolution_date_is_not_forecast_after_its_close():
+    [case] = read_cases(b"id,question,closes,outcome\na,Will it?,2025-02-01,1", "q.csv")
+    assert (case.dates(date(2025, 2, 1)), case.dates(date(2025, 2, 2))) == ([date(2025, 2, 1)], [])
+
+
 def test_a_backtest_scores_each_question_once_against_the_crowd(run, chat, tmp_path):
     chat.answer = scripted(lambda prompt: "Probability: 0.7" if "ALPHA" in prompt else "Probability: 0.4")
     notes = "".join(f"2025-01-{day:02},Note {day} on the bridge\n" for day in (4, 5, 6, 7, 8, 9))
