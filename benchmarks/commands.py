@@ -15,7 +15,6 @@ from benchmarks.forecaster import Server, SlowModel
 from benchmarks.installation import seconds_of_command
 from benchmarks.samples import made_up_claims, table, words, write_paper
 from benchmarks.surveys import page_of_questions
-from surveys.importing.files import FORMAT
 
 LEVELS = [0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99]
 
@@ -28,7 +27,8 @@ def write_inputs(folder: Path, scale: int) -> None:
     times = [f"{n // 720:02}:{n // 12 % 60:02}:{n % 12 * 5:02}.000" for n in range(40 * scale + 1)]
     cues = [f"{times[n]} --> {times[n + 1]}\n{'AB'[n % 2]}: {words(dice, 12)}" for n in range(40 * scale)]
     quantiles = [[n, "quantile", level, 10 * level] for n in range(20 * scale) for level in LEVELS]
-    questions = [[n, words(dice, 9), "2030-01-01", 0.3, int(dice.random() < 0.3)] for n in range(2 * scale)]
+    splits = ["train", "validation"]
+    questions = [[n, words(dice, 9), "2020-01-01", 0.4, n % 3 // 2, splits[n % 2]] for n in range(2 * scale)]
     files = {
         "claims.csv": made_up_claims(40 * scale, scale),
         "new.csv": made_up_claims(4 * scale, 0),
@@ -38,10 +38,10 @@ def write_inputs(folder: Path, scale: int) -> None:
         ),
         "hub.csv": table(["location", "output_type", "output_type_id", "value"], quantiles),
         "truth.csv": table(["location", "value"], enumerate(10 * dice.random(20 * scale))),
-        "survey.json": json.dumps({"format": FORMAT, "name": "Survey", **survey}).encode(),
+        "survey.json": json.dumps({"format": "hybridmarket-survey/1", "name": "Survey", **survey}).encode(),
         "talk.vtt": "\n\n".join(["WEBVTT", *cues]).encode(),
         "codes.csv": table(["code", "definition"], ([f"c{n}", words(dice, 9)] for n in range(20 * scale))),
-        "questions.csv": table(["id", "question", "crowd_date", "crowd", "outcome"], questions),
+        "questions.csv": table(["id", "question", "crowd_date", "crowd", "outcome", "split"], questions),
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
@@ -68,7 +68,7 @@ def commands(scale: int, model: str) -> dict[str, str]:
         "2,000 codes": "import_coding codes.csv --check --json",
         "200 questions, 100 ms a call": f"forecast questions.csv {model}",
         "the same": f"backtest questions.csv {model} --split all --out run.json",
-        "a fifth of them": f"sweep questions.csv {model}",
+        "half of them": f"sweep questions.csv {model}",
         "that run": "select_examples run.json --out examples.jsonl",
     }
 

@@ -1,3 +1,4 @@
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from studies.jobs import run_waiting_jobs
@@ -26,3 +27,10 @@ def test_a_manager_sets_up_a_model_and_reads_its_forecast(live_server, visitor, 
     expect(page.get_by_text("chance of yes")).to_contain_text("80%")
     expect(page.get_by_text("It is nearly built.").first).to_be_visible()
     look(page, "forecaster-forecast")
+    page.goto(f"{live_server.url}{reverse('new_forecaster_trial', args=[study.pk])}")
+    page.get_by_role("button", name="Choose the file").click()
+    table = b"id,Asked,opens,closes,outcome,split\na,Will it?,2025-01-01,2025-02-01,1,test"
+    page.get_by_label("Table").set_input_files({"name": "q.csv", "mimeType": "text/csv", "buffer": table})
+    page.get_by_label("Asked").select_option("question")
+    expect(page.get_by_text("Questions that will be forecast: 1.")).to_be_visible()
+    look(page, "forecaster-backtest")

@@ -67,7 +67,7 @@ def set_up_study(host, link, look):
     table = io.StringIO()
     write_csv(table, COLUMNS, [[getattr(claim, column) for column in COLUMNS] for claim, _ in DEMO_CLAIMS])
     upload(page, "Table (CSV", "claims.csv", table.getvalue().encode())
-    expect(page.get_by_text("The first 4 of 4 rows")).to_be_visible()
+    expect(page.get_by_text("Rows shown: 4 of 4")).to_be_visible()
     look(page, "import-claims")
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("link", name=DEMO_CLAIMS[0][0].title)).to_be_visible()
