@@ -9,7 +9,7 @@ import json
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from markets.bulk import insert_rows
@@ -30,6 +30,7 @@ FORMAT, VERSION = "hybridmarket-backup", 1
 BATCH_ROWS = 5000
 # Django makes these again by itself.
 _LEFT_OUT = {"contenttypes", "auth"}
+_STORED_AS_IN_JSON = (models.IntegerField, models.CharField, models.FloatField, models.BooleanField)
 
 
 def _applied(executor: MigrationExecutor) -> list[tuple[str, str]]:
@@ -133,24 +134,28 @@ def _require_empty(executor: MigrationExecutor, migrations: list[tuple[str, str]
 
 def _load(archive: zipfile.ZipFile, model: Any, listed: dict[str, Any]) -> None:
     fields = [model._meta.get_field(column) for column in listed["columns"]]
-    count = 0
+    database, count = connections[DEFAULT_DB_ALIAS], 0
     with archive.open(f"tables/{model._meta.db_table}.jsonl") as member:
         while batch := list(islice(member, BATCH_ROWS)):
-            rows = [tuple(_for_database(fields, json.loads(line))) for line in batch]
+            columns = zip(*json.loads(b"[%b]" % b",".join(batch)), strict=True)
+            ready = (
+                _for_database(field, values, database) for field, values in zip(fields, columns, strict=True)
+            )
+            rows = list(zip(*ready, strict=True))
             insert_rows(model, [field.column for field in fields], rows)
             count += len(batch)
     if count != listed["rows"]:
         raise ValueError
 
 
-def _for_database(fields: list[Any], values: list[Any]) -> Iterator[Any]:
-    for field, value in zip(fields, values, strict=True):
-        if isinstance(field, models.JSONField):
-            yield None if value is None and field.null else json.dumps(value)
-        elif isinstance(field, models.BinaryField):
-            yield field.to_python(value)
-        else:
-            yield field.get_db_prep_save(field.to_python(value), connection)
+def _for_database(field: Any, values: Sequence[Any], database: Any) -> Sequence[Any]:
+    if isinstance(field.target_field if field.is_relation else field, _STORED_AS_IN_JSON):
+        return values
+    if isinstance(field, models.JSONField):
+        return [None if value is None and field.null else json.dumps(value) for value in values]
+    if isinstance(field, models.BinaryField):
+        return list(map(field.to_python, values))
+    return [field.get_db_prep_save(field.to_python(value), database) for value in values]
 
 
 def _restore_files(archive: zipfile.ZipFile) -> None:

@@ -61,14 +61,15 @@ class FileCommand(BaseCommand):
 
     @contextmanager
     def progress_bar(self, label: str) -> Iterator[Progress]:
+        """The bar pulses until it is told how much is done."""
         from rich import console, progress
 
         stderr = console.Console(stderr=True)
         with progress.Progress(
             console=stderr, transient=True, redirect_stdout=False, disable=not stderr.is_terminal
         ) as bar:
-            task = bar.add_task(label, total=1)
-            yield lambda done: bar.update(task, completed=done)
+            task = bar.add_task(label, total=None)
+            yield lambda done: bar.update(task, total=1, completed=done)
 
 
 class DataCommand(FileCommand):

@@ -29,7 +29,7 @@ class Command(FileCommand):
         )
 
     def handle(self, *args: Any, pdf: Path, doi: str | None, as_of: date | None, **options: Any) -> None:
-        with pdf.open("rb") as file:
+        with pdf.open("rb") as file, self.progress_bar("Reading"):
             reading = read_paper(read_pdf(file, pdf.name))
         is_online = options["look_up"] or doi or as_of
         doi = doi or reading.doi

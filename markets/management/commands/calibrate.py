@@ -30,7 +30,8 @@ class Command(FileCommand):
         parser.add_argument("--seed", type=at_least(0, 2**32 - 1), default=0, help="for the percentiles")
 
     def handle(self, *args: Any, forecasts: list[Path], truth: Path, seed: int, **options: Any) -> None:
-        found = read_hub_forecasts(forecasts, truth)
+        with self.progress_bar("Reading"):
+            found = read_hub_forecasts(forecasts, truth)
         for reason, count in found.skipped.items():
             self.stderr.write(f"Forecasts left out, with {reason}: {count}.")
         whole = calibrate(found.assessments, seed)

@@ -28,20 +28,27 @@ class Command(FileCommand):
         parser.add_argument("--seed", type=at_least(0, 2**32 - 1), default=0, help="for the bootstrap")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        table = read_table_at(options["forecasts"], REQUIRED_COLUMNS)
-        forecasts = read_forecasts(table, options["empty_as_half"], options["seed"])
+        with self.progress_bar("Scoring"):
+            table = read_table_at(options["forecasts"], REQUIRED_COLUMNS)
+            forecasts = read_forecasts(table, options["empty_as_half"], options["seed"])
+            if options["plot"]:
+                save_figure(reliability_diagram(forecasts), options["plot"])
+            result = _summary(forecasts) if options["json"] else _tables(forecasts)
         if forecasts.unresolved:
             self.stderr.write(f"Rows left out because they have no outcome: {forecasts.unresolved}.")
         if forecasts.ignored_columns:
             self.stderr.write(f"Columns with no numbers, not scored: {', '.join(forecasts.ignored_columns)}.")
-        if options["plot"]:
-            save_figure(reliability_diagram(forecasts), options["plot"])
-        if options["json"]:
-            self.write_json(_summary(forecasts))
-            return
-        self.stdout.write(as_text(scores_table(forecasts, "Scores")))
-        if pairs := forecasts.all_pairs():
-            self.stdout.write("\n" + as_text(comparisons_table(forecasts, pairs, "Comparisons")))
+        if isinstance(result, str):
+            self.stdout.write(result)
+        else:
+            self.write_json(result)
+
+
+def _tables(forecasts: Forecasts) -> str:
+    tables = [scores_table(forecasts, "Scores")]
+    if pairs := forecasts.all_pairs():
+        tables.append(comparisons_table(forecasts, pairs, "Comparisons"))
+    return "\n\n".join(map(as_text, tables))
 
 
 def _summary(forecasts: Forecasts) -> dict[str, Any]:
