@@ -83,6 +83,8 @@ class ProjectForm(forms.Form):
     )
 
     def clean_file(self) -> Any:
+        if self.cleaned_data["file"].name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods")):
+            raise forms.ValidationError(_("That is a table. Preview and import it with the link below."))
         if self.cleaned_data["file"].size > MAX_UPLOAD_BYTES:
             cause = _("The file is larger than %d MB. Export it without its sound and video.")
             raise forms.ValidationError(cause % (MAX_UPLOAD_BYTES // MB))

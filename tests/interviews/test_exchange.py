@@ -141,6 +141,7 @@ def test_an_imported_project_waits_for_its_review_and_comes_in_once(db):
     study = make_study()
     analyst, coder = (client_for(make_staff(study, role)) for role in (Role.ANALYST, Role.CODER))
     url = reverse("coding_exchange", args=[study.pk])
+    assert "That is a table" in analyst.post(url, {"file": SimpleUploadedFile("c.csv", b"code\na")}).text
     for new in (1, 0):
         file = SimpleUploadedFile("p.qdpx", qdpx("NVivo 14", utf16_position(RAW[1:])))
         analyst.post(url, {"file": file, "has_no_names": "on"})
