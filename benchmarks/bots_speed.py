@@ -9,6 +9,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
+import config  # noqa: F401 (NumPy gets the threads that it has in the product)
 from benchmarks.installation import seconds_of_command
 from benchmarks.samples import made_up_claims, write_paper
 from botengine.population.training import train
