@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from markets.claims import PARSERS, ClaimsTable
 from markets.forecastbench import QuestionSet
-from markets.models import Market, Question, Resolution
+from markets.models import Question, Resolution
 from markets.question_table import Answer, questions_in
 from markets.questions import revise_claim, revise_question
 from markets.resolving import resolve, resolve_unused
@@ -46,8 +45,7 @@ class _Batch:
     def __init__(self, study: Study, by: User | None) -> None:
         self.study, self.by, self.imported = study, by, Imported()
         self.known = _known(study)
-        used = study.questions.filter(Exists(Market.objects.filter(question=OuterRef("pk"))))
-        self.used = set(used.values_list("key", flat=True))
+        self.used = set(study.questions.exclude(markets=None).values_list("key", flat=True))
         self.changed: list[Question] = []
         self._first_outcomes: list[Resolution] = []
         self._later_outcomes: list[Resolution] = []

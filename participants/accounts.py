@@ -27,6 +27,7 @@ def issue_links(participants: Sequence[Participant], next_url: str = "/") -> lis
     users = User.objects.bulk_create(User(password=make_password(None), is_for_link=True) for _each in new)
     for participant, user in zip(new, users, strict=True):
         participant.user = user
+    # An upsert, because `bulk_update` is slower and the database is held meanwhile.
     Participant.objects.bulk_create(new, update_conflicts=True, unique_fields=["pk"], update_fields=["user"])
     tokens = [new_token() for _each in participants]
     PersonalLink.objects.bulk_create(

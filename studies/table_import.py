@@ -4,7 +4,7 @@ The browser sends the file for each preview and again to confirm, so nothing is 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -24,6 +24,7 @@ _ADDRESS_OR_NUMBER = re.compile(r"\S+@\S+|[\d.,%-]+")
 
 Content = TypeVar("Content")
 Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def is_preview(request: HttpRequest) -> bool:
 def kept_unless_preview(request: HttpRequest) -> Iterator[None]:
     with transaction.atomic():
         yield
-        transaction.set_rollback(is_preview(request))
+        if is_preview(request):
+            transaction.set_rollback(True)
 
 
 def import_page(
@@ -90,14 +92,18 @@ def _table(request: HttpRequest, plan: TableImport[Any, Any], context: dict[str,
     if not found:
         # A list of addresses often has no header, and its first person must not be taken for one.
         guess = "data" if any(map(_ADDRESS_OR_NUMBER.fullmatch, headings.values())) else "headings"
-        context["first_row"] = request.POST.get("first_row", guess)
+        # Named after the row, so that the answer for one file is not taken for the next.
+        context["first_row_field"] = name = "-".join(["row", *headings])[:100]
+        context["first_row"] = request.POST.get(name, guess)
     upload.seek(0)
     table = read_table(upload, upload.name, plan.required, aliases, context.get("first_row") == "data")
     shown = [column for column in table.headings if column in plan.columns]
-    context |= first_rows(shown, [map(row.text, shown) for row in table.rows])
+    context |= first_rows(shown, table.rows, lambda row: list(map(row.text, shown)))
     return table
 
 
-def first_rows(columns: Sequence[str], rows: Sequence[Iterable[str]]) -> dict[str, Any]:
+def first_rows(
+    columns: Sequence[str], rows: Sequence[Item], cells: Callable[[Item], list[str]]
+) -> dict[str, Any]:
     """What the preview shows of a table."""
-    return {"shown_columns": columns, "rows": list(map(list, rows[:PREVIEW_ROWS])), "row_count": len(rows)}
+    return {"shown_columns": columns, "rows": list(map(cells, rows[:PREVIEW_ROWS])), "row_count": len(rows)}

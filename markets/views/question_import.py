@@ -90,6 +90,8 @@ def forecastbench(request: HttpRequest, study: Study) -> HttpResponse:
                 context["summary"] += " " + _("Left out, as each combines two: %d.") % len(found.skipped)
             if not is_preview(request):
                 return _done(request, study, context["summary"])
-            rows = [[question.key, question.title] for question in imported.added + imported.known]
-            context |= first_rows(["id", "question"], rows)
+            rows = imported.added + imported.known
+            context |= first_rows(["id", "question"], rows, lambda each: [each.key, each.title])
+    elif is_preview(request):
+        context["error"] = " ".join(f"{field.label}: {error}" for field in form for error in field.errors)
     return render(request, PREVIEW if is_preview(request) else "markets/import_forecastbench.html", context)

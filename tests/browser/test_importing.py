@@ -30,6 +30,8 @@ def test_a_forecastbench_set_is_previewed_before_it_is_kept(live_server, visitor
     study = make_study()
     page = visitor(live_server.url, owner_of(study))
     page.goto(f"{live_server.url}/studies/{study.pk}/questions/import/forecastbench/")
+    page.get_by_label("Question set").set_input_files(file("empty.json", ""))
+    expect(page.get_by_text("The submitted file is empty")).to_be_visible()
     page.get_by_label("Question set").set_input_files(file("set.json", "{"))
     expect(page.get_by_text("set.json is not JSON")).to_be_visible()
     questions = [{"id": "a", "source": "manifold", "question": "Will it rain?"}]

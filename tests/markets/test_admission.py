@@ -10,14 +10,14 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from markets.admission.invitations import people_in_text
+from markets.admission.invitations import invite, people_in_text
 from markets.admission.known_outcomes import who_knew
 from markets.admission.models import Entrance
 from markets.admission.places import approve
 from markets.lifecycle import close_event, open_event, schedule_event
 from markets.models import Question, Seat
 from markets.seating import remove_seat
-from participants.models import Letter, Participant, Protocol
+from participants.models import Identity, Letter, Participant, Protocol
 from participants.screening import parse_checks
 from participants.tasks import do_chores
 from participants.withdrawal import withdraw
@@ -231,6 +231,19 @@ def test_an_invitation_and_each_reminder_go_once_with_a_calendar_file_and_the_re
     run_waiting_jobs()
     subjects = [each.subject.split(":")[0] for each in mailoutbox]
     assert (subjects.count("You have a place"), subjects.count("Reminder")) == (1, 2)
+
+
+def test_each_invitation_holds_its_readers_own_link_and_time(settings, mailoutbox):
+    use_mail(settings)
+    event = make_event()
+    schedule_event(event, datetime(2099, 1, 5, 15, tzinfo=UTC), by=None)
+    zones = {"a@example.org": "Asia/Tokyo", "b@example.org": "Asia/Tokyo", "c@example.org": "Europe/Paris"}
+    people = [Identity(email=address, time_zone=zone) for address, zone in zones.items()]
+    links = {each.identity.email: each.link for each in invite(event, people, owner_of(event.study))}
+    run_waiting_jobs()
+    assert len(set(links.values())) == len(mailoutbox) == 3
+    for letter in mailoutbox:
+        assert list(links_in(letter.body)) == [links[letter.to[0]]] and zones[letter.to[0]] in letter.body
 
 
 def test_mail_that_a_server_refuses_is_shown_as_not_sent_and_can_be_tried_again(

@@ -57,7 +57,8 @@ def test_an_import_is_all_or_nothing(send):
     [
         ("A,2001\nB,2002", {"column-a": "name", "column-2001": "year"}, ["A 2001", "B 2002"]),
         ("a@example.org", {"column-a_example_org": "name"}, ["a@example.org None"]),
-        ("A\nB", {"column-a": "name", "first_row": "data"}, ["A None", "B None"]),
+        ("A\nB", {"column-a": "name", "row-a": "data"}, ["A None", "B None"]),
+        ("1\n2", {"column-1": "name", "row-called": "headings"}, ["1 None", "2 None"]),
         ("Called\nB", {"column-called": "name"}, ["B None"]),
     ],
 )

@@ -48,7 +48,7 @@ def _tables(forecasts: Forecasts) -> str:
     tables = [scores_table(forecasts, "Scores")]
     if pairs := forecasts.all_pairs():
         tables.append(comparisons_table(forecasts, pairs, "Comparisons"))
-    return "\n\n".join(map(as_text, tables))
+    return "\n".join(map(as_text, tables))
 
 
 def _summary(forecasts: Forecasts) -> dict[str, Any]:
