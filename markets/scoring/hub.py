@@ -27,6 +27,7 @@ _NUMBER = r"([-+−]?(?:inf(?:inity)?|∞|[\d.]+(?:e[-+]?\d+)?))"
 _RANGE = re.compile(rf"([\[(]?){_NUMBER}(?:,|;|to|–|-){_NUMBER}([\])]?)")
 _OPEN_END = re.compile(rf"(<=|>=|≤|≥|<|>){_NUMBER}")
 _SUM_TOLERANCE = 0.02
+_TYPES = ("quantile", "pmf", "cdf", "mean", "median", "point", "sample")
 
 Key = tuple[tuple[str, str], ...]
 
@@ -127,7 +128,7 @@ def _true_values(table: Table, columns: list[str]) -> dict[Key, float]:
     latest: dict[Key, tuple[str, float]] = {}
     for row in table.rows:
         value = row.get("value", cells.number)
-        if value is None or row.text("output_type").lower() in ("pmf", "cdf"):
+        if value is None or _plain(row.text("output_type")) in ("pmf", "cdf"):
             continue
         key, release = _key(row, columns), row.get("as_of", _day) or ""
         earlier = latest.get(key)
@@ -155,7 +156,7 @@ def read_hub_forecasts(paths: Iterable[str | Path], truth_path: str | Path) -> H
             truths[tuple(joined)] = _true_values(truth_table, joined)
         forecasts: dict[Key, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
         for row in table.rows:
-            forecasts[_key(row, naming)][row.text("output_type").lower()].append(row)
+            forecasts[_key(row, naming)][_plain(row.text("output_type"))].append(row)
         for key, by_type in forecasts.items():
             truth = truths[tuple(joined)].get(tuple(pair for pair in key if pair[0] in joined))
             result = _assess(by_type, truth)
@@ -181,6 +182,10 @@ def _assess(by_type: dict[str, list[Row]], truth: float | None) -> Assessment | 
         return "neither quantiles nor numeric bins"
     if truth is None:
         return "no true value"
+    for name, rows in by_type.items():
+        # A misspelt row would otherwise drop out, and change its forecast's intervals.
+        if name not in _TYPES:
+            rows[0].refuse(f'output_type "{name[:60]}" is not one of {", ".join(_TYPES)}')
     return (
         _from_quantiles(by_type["quantile"], truth) if "quantile" in by_type else _from_bins(pmf, bins, truth)
     )

@@ -100,6 +100,8 @@ def test_binned_forecasts_however_the_bins_are_written(check, bins, chance):
         (["quantile,0.5,9", "quantile,0.5,9"], "already has a 0.5 quantile"),
         (["quantile,0.5,"], "value is empty"),
         (["quantile,0.5,9"], "only quantile"),
+        (["quantile,0.25,8", "quantle,0.5,9", "quantile,0.75,9"], 'row 3: output_type "quantle"'),
+        (["quantile,0.25,9", "Quantile.,0.75,8"], "row 3: the 0.75 quantile is below"),
         (["pmf,<5,0.5", "pmf,>=5,0.2"], "add up to 1"),
         (["pmf,0-6,0.5", "pmf,5-9,0.5"], "overlaps"),
         (["pmf,increase,1"], "neither quantiles nor numeric bins"),
